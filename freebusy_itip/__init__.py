@@ -1,0 +1,1 @@
+"""A self-hosted scheduling assistant that speaks CalDAV, iTIP and iMIP."""

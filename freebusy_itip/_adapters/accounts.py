@@ -1,0 +1,56 @@
+"""Where the owner's servers are, and how to log in to them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+# Fetched for each login and never kept, since a command may print a token that expires.
+Secret = Callable[[], str]
+
+
+class Security(StrEnum):
+    TLS = "tls"
+    STARTTLS = "starttls"
+    NONE = "none"  # loopback only
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    username: str
+    secret: Secret
+    is_token: bool = False  # XOAUTH2 for mail, Bearer for CalDAV
+
+
+@dataclass(frozen=True, slots=True)
+class MailServer:
+    host: str
+    port: int
+    security: Security
+    login: Login | None = None
+    ca_file: Path | None = None  # for a private certificate authority
+
+
+class BusyMode(StrEnum):
+    AUTO = "auto"  # free-busy-query, or events where the server has no such report
+    EVENTS = "events"
+
+
+class AllDay(StrEnum):
+    """Which all-day events block the day, when events are read."""
+
+    UNLESS_FREE = "unless_free"
+    ALWAYS = "always"
+    NEVER = "never"
+
+
+@dataclass(frozen=True, slots=True)
+class CalendarAccount:
+    url: str  # or a bare domain or mail address, to be found by RFC 6764
+    login: Login | None
+    write: str  # a display name or a URL
+    read: tuple[str, ...] | None = None  # names or URLs besides `write`; None is all of them
+    feeds: tuple[str, ...] = ()  # .ics addresses, or absolute paths of files
+    mode: BusyMode = BusyMode.AUTO
+    all_day: AllDay = AllDay.UNLESS_FREE
+    ca_file: Path | None = None

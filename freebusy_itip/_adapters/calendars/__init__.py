@@ -1,0 +1,1 @@
+"""The owner's calendars: busy time from all of them, and our events on one."""

@@ -1,0 +1,62 @@
+"""What the service needs of the owner's calendars.
+
+Every method raises `TryLater` when a server is down, refuses the login or answers with something
+unreadable, and `BadSettings` when a calendar that the settings name does not exist. None turns a failure
+into an empty answer.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from freebusy_itip._core.model.booking import Elsewhere
+from freebusy_itip._core.model.spans import Span
+
+
+class Conflict(Exception):
+    """The event is not as it was read, or its name or UID is taken."""
+
+
+class WriteRefused(Exception):
+    """The server will never take this write. The message names the cause and the cure."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEvent:
+    """One of our own events on the write calendar."""
+
+    href: str
+    etag: str
+    ical: str
+
+
+class Calendars(Protocol):
+    def busy(self, span: Span, without: Collection[str] = (), also_in: Collection[str] = ()) -> list[Span]:
+        """Merged busy time on every calendar, less the events with the UIDs in `without`.
+
+        Those UIDs are dropped from the write calendar, from calendars that are read as events anyway,
+        and from the calendars named in `also_in`.
+        """
+
+    def read(self, uid: str) -> StoredEvent | None:
+        """The event with exactly this UID on the write calendar, under whatever name."""
+
+    def poll(self, uids: Collection[str]) -> Mapping[str, StoredEvent | None]:
+        """Our events by UID, in one request when nothing changed.
+
+        None is a 404 for that event inside a 207. A UID about which the server said anything else is left out.
+        """
+
+    def locate(self, uid: str) -> Elsewhere | None:
+        """The calendar that has exactly this UID, and its time there. The write calendar is tried first."""
+
+    def create(self, uid: str, ical: str) -> None:
+        """Raises `Conflict` if it is there already."""
+
+    def replace(self, event: StoredEvent, ical: str) -> None:
+        """Raises `Conflict` if it changed since it was read."""
+
+    def delete(self, event: StoredEvent) -> None:
+        """Raises `Conflict` if it changed since it was read. An event that is already gone is no error."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""From working hours and busy time to slots."""

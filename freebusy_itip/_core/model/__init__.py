@@ -1,0 +1,1 @@
+"""Frozen values: people, times, threads, inputs and effects."""

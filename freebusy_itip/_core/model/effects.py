@@ -1,0 +1,76 @@
+"""What the engine asks to have done. Each is finished, so doing it twice does the same thing."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from freebusy_itip._core.model.booking import Booking, Method
+from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.spans import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """Written on each of our events, to know it again."""
+
+    thread: str
+    revision: int
+    guests: tuple[Person, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PutHold:
+    uid: str
+    mark: Mark
+    span: Span
+    title: str
+    expires: datetime
+    renews: bool = False  # the event is there already, and only its expiry changes
+    kind: Literal["put_hold"] = "put_hold"
+
+
+@dataclass(frozen=True, slots=True)
+class PutBooking:
+    mark: Mark
+    booking: Booking
+    previous: Booking | None = None  # what we last wrote under this UID; only what differs is changed
+    over_hold: Span | None = None  # the hold of the same UID that becomes this event
+    kind: Literal["put_booking"] = "put_booking"
+
+    @property
+    def uid(self) -> str:
+        return self.booking.uid
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteEvent:
+    uid: str
+    kind: Literal["delete_event"] = "delete_event"
+
+
+@dataclass(frozen=True, slots=True)
+class CalendarPart:
+    method: Method
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class SendMail:
+    message_id: str  # with its angle brackets
+    sender: Person
+    to: tuple[Person, ...]
+    subject: str
+    text: str
+    html: str | None = None
+    cc: tuple[Person, ...] = ()
+    references: tuple[str, ...] = ()  # oldest first; the last one is In-Reply-To
+    calendar: CalendarPart | None = None
+    kind: Literal["send_mail"] = "send_mail"
+
+    @property
+    def recipients(self) -> tuple[str, ...]:
+        return tuple(person.address for person in (*self.to, *self.cc))
+
+
+CalendarWrite = PutHold | PutBooking | DeleteEvent
+Effect = CalendarWrite | SendMail

@@ -1,0 +1,49 @@
+"""Who someone is, how to reach them, and how sure we are that a message is theirs."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    address: str  # lower case, like every address in the model
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name or self.address
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """Where an answer goes. Only adapters know what a channel is."""
+
+    to: Person
+    references: tuple[str, ...] = ()  # what the answer follows, oldest first
+    channel: str = "mail"
+
+
+class Actor(StrEnum):
+    PERSON = "person"
+    AGENT = "agent"
+    RULE = "rule"
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where an input came from."""
+
+    who: Person
+    route: Route | None = None
+    proven: bool = False
+    by: Actor = Actor.PERSON
+
+
+def domain_of(address: str) -> str:
+    return address.rpartition("@")[2]
+
+
+def mailbox_of(address: str) -> str:
+    """The address without its plus tag: `dana+agent@x` is delivered to `dana@x`."""
+    local, _, domain = address.rpartition("@")
+    return f"{local.partition('+')[0] or local}@{domain}"

@@ -1,0 +1,1 @@
+"""The ways in. Each only makes inputs and shows results."""
