@@ -44,7 +44,7 @@ class Calendars(Protocol):
     def poll(self, uids: Collection[str]) -> Mapping[str, StoredEvent | None]:
         """Our events by UID, in one request when nothing changed.
 
-        None is a 404 for that event inside a 207. A UID about which the server said anything else is left out.
+        None is a 404 for that event inside a 207. A UID with any other answer is left out.
         """
 
     def locate(self, uid: str) -> Elsewhere | None:
