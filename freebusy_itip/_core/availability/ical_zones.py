@@ -11,8 +11,9 @@ from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from dateutil.tz import tzical
+from dateutil.tz import tzical  # type: ignore[import-untyped]
 from icalendar import Calendar, Component, vRecur
+from icalendar.parser_tools import to_unicode
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from freebusy_itip._core.availability.recurrence import check_rule, frequency_of, pattern_of, sample
@@ -83,16 +84,16 @@ def _defined_zone(definition: Component) -> tzinfo:
 
 def _observance_lines(observance: Component) -> list[str]:
     """Only what sets the clock: dateutil refuses a zone for any property that it does not know."""
-    start = _wall(observance["DTSTART"].dt)
-    before, after = observance["TZOFFSETFROM"], observance["TZOFFSETTO"]
+    start = _wall(observance.get("DTSTART").dt)
+    before, after = observance.get("TZOFFSETFROM"), observance.get("TZOFFSETTO")
     if max(abs(before.td), abs(after.td)) >= timedelta(days=1):
         raise ValueError("an offset of a day or more")
     onsets = [_wall(onset.dt) for dates in _all(observance, "RDATE") for onset in dates.dts]
     return [
         f"BEGIN:{observance.name}",
         f"DTSTART:{_written(start)}",
-        f"TZOFFSETFROM:{before.to_ical()}",
-        f"TZOFFSETTO:{after.to_ical()}",
+        f"TZOFFSETFROM:{to_unicode(before.to_ical())}",
+        f"TZOFFSETTO:{to_unicode(after.to_ical())}",
         *(f"RRULE:{_yearly(rule, start, before.td)}" for rule in _all(observance, "RRULE")),
         *(f"RDATE:{_written(onset)}" for onset in onsets[:_MOST_OBSERVANCES]),
         f"END:{observance.name}",

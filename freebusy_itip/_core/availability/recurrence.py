@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from math import prod
 
-from dateutil.rrule import rrulestr
+from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
 from icalendar import vRecur
 
 from freebusy_itip._core.model.errors import BadInput
