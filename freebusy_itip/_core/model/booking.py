@@ -79,6 +79,7 @@ class Attendee:
     delegated_to: tuple[str, ...] = ()
     delegated_from: tuple[str, ...] = ()
     sent_by: str | None = None
+    last_counter: Version | None = None  # apart from replies: Google sends both with one DTSTAMP
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +130,15 @@ class Booking:
     @property
     def main(self) -> Instance:
         return self.instances[0]
+
+    @property
+    def span(self) -> Span | None:
+        """Of the first occurrence. None if all that is known of the event is its CANCEL."""
+        return self.main.timing.span if self.main.timing else None
+
+    @property
+    def is_series(self) -> bool:
+        return len(self.instances) > 1 or bool(self.main.timing and self.main.timing.repeats)
 
     @property
     def stands(self) -> bool:

@@ -1,0 +1,167 @@
+"""What the engine is told. A pick by mail is the same input as a pick by any other channel."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from freebusy_itip._core.model.booking import ItipMessage
+from freebusy_itip._core.model.ignored import Ignored
+from freebusy_itip._core.model.people import Origin, Person
+from freebusy_itip._core.model.reading import Reading
+from freebusy_itip._core.model.spans import Span
+
+
+@dataclass(frozen=True, slots=True)
+class GuestSaid:
+    origin: Origin
+    reading: Reading
+    offer: str | None = None  # the offer that was answered, when that is certain
+    subject: str = ""
+    excerpt: str = ""  # of their own words, for the owner to read
+    others: tuple[Person, ...] = ()  # whom else they wrote to
+    overheard: bool = False  # they left the assistant off
+    kind: Literal["guest_said"] = "guest_said"
+
+
+@dataclass(frozen=True, slots=True)
+class ItipArrived:
+    origin: Origin
+    message: ItipMessage
+    subject: str = ""
+    kind: Literal["itip_arrived"] = "itip_arrived"
+
+
+@dataclass(frozen=True, slots=True)
+class HandOver:
+    """The owner brings the assistant in."""
+
+    origin: Origin
+    reading: Reading
+    sent: datetime
+    subject: str = ""
+    guests: tuple[Person, ...] = ()
+    copied: tuple[Person, ...] = ()
+    references: tuple[str, ...] = ()  # what mail to the guests should follow
+    request: GuestSaid | None = None  # the mail that the owner forwarded
+    kind: Literal["hand_over"] = "hand_over"
+
+
+@dataclass(frozen=True, slots=True)
+class TakeBack:
+    """The owner says stop, or talks about the booking with the assistant left off."""
+
+    origin: Origin
+    sent: datetime
+    kind: Literal["take_back"] = "take_back"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnerAnswered:
+    origin: Origin
+    reading: Reading
+    question: str | None  # None if they answered a note that asked nothing, or no longer does
+    sent: datetime
+    kind: Literal["owner_answered"] = "owner_answered"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnerMoves:
+    origin: Origin
+    start: datetime | None  # None offers the guests new times
+    kind: Literal["owner_moves"] = "owner_moves"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnerCancels:
+    origin: Origin
+    kind: Literal["owner_cancels"] = "owner_cancels"
+
+
+@dataclass(frozen=True, slots=True)
+class EventChanged:
+    """One of our events is at another time, or on another calendar, than we last saw."""
+
+    uid: str
+    span: Span
+    calendar: str | None = None  # None is the write calendar
+    kind: Literal["event_changed"] = "event_changed"
+
+
+@dataclass(frozen=True, slots=True)
+class EventDeleted:
+    uid: str
+    with_others: bool = False  # several bookings went at once, which looks like an accident
+    kind: Literal["event_deleted"] = "event_deleted"
+
+
+@dataclass(frozen=True, slots=True)
+class Undelivered:
+    """A mail of ours was refused, or bounced."""
+
+    recipients: tuple[str, ...]
+    kind: Literal["undelivered"] = "undelivered"
+
+
+@dataclass(frozen=True, slots=True)
+class OfferOutdated:
+    """An offer waited so long in the outbox that its times no longer stand."""
+
+    message_id: str
+    kind: Literal["offer_outdated"] = "offer_outdated"
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """A calendar message that may concern this thread could not be read."""
+
+    origin: Origin
+    why: str
+    kind: Literal["unreadable"] = "unreadable"
+
+
+@dataclass(frozen=True, slots=True)
+class Noted:
+    """A mail that goes into the history and changes nothing."""
+
+    sender: str
+    reason: Ignored
+    kind: Literal["noted"] = "noted"
+
+
+class Trouble(StrEnum):
+    UNPROVEN_OWNER = "unproven_owner"
+    CALENDAR_DOWN = "calendar_down"
+    MAILBOX_DOWN = "mailbox_down"
+    UNKNOWN_EVENT = "unknown_event"
+    UNHANDLED_MAIL = "unhandled_mail"
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """Something for the owner to put right, which belongs to no meeting."""
+
+    trouble: Trouble
+    detail: str
+    kind: Literal["alert"] = "alert"
+
+
+@dataclass(frozen=True, slots=True)
+class Woke:
+    kind: Literal["woke"] = "woke"
+
+
+OwnerInput = HandOver | TakeBack | OwnerAnswered | OwnerMoves | OwnerCancels
+CalendarEdit = EventChanged | EventDeleted
+Input = (
+    GuestSaid
+    | ItipArrived
+    | OwnerInput
+    | CalendarEdit
+    | Undelivered
+    | OfferOutdated
+    | Unreadable
+    | Noted
+    | Alert
+    | Woke
+)

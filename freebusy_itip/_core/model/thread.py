@@ -1,0 +1,177 @@
+"""One negotiation. Its parts are independent: it can be booked, offering and waiting at once."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+
+from freebusy_itip._core.model.booking import Booking
+from freebusy_itip._core.model.inputs import GuestSaid
+from freebusy_itip._core.model.people import Person, Route, mailbox_of
+from freebusy_itip._core.model.questions import Question
+from freebusy_itip._core.model.reading import DayPart, Language, Reading
+from freebusy_itip._core.model.spans import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """Days and parts of days are in the zone of whoever wished them."""
+
+    days: tuple[date, ...] = ()
+    not_days: tuple[date, ...] = ()
+    day_parts: tuple[DayPart, ...] = ()
+    spans: tuple[Span, ...] = ()
+    minutes: int | None = None
+    place: str | None = None
+    title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Guest:
+    person: Person
+    route: Route  # may lead to their human assistant
+    required: bool = True
+    aliases: tuple[str, ...] = ()  # other addresses that speak for them
+    zone: str | None = None  # only ever one that they stated
+    zone_asked: bool = False
+    language: Language = Language.ENGLISH
+    wishes: Wishes = Wishes()
+    accepted: tuple[Span, ...] = ()
+    refused: tuple[Span, ...] = ()
+    incomplete: Reading | None = None  # what they said before we asked for the rest
+    times_asked: int = 0  # questions in a row, with no progress
+
+    @property
+    def address(self) -> str:
+        return self.person.address
+
+    @property
+    def has_assistant(self) -> bool:
+        return mailbox_of(self.route.to.address) not in map(mailbox_of, (self.address, *self.aliases))
+
+    def is_spoken_for_by(self, address: str) -> bool:
+        return mailbox_of(address) in map(mailbox_of, (self.address, self.route.to.address, *self.aliases))
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    uid: str
+    span: Span
+    expires: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Outlives its hold, so that a late pick works."""
+
+    letter: str
+    span: Span
+
+
+class Occasion(StrEnum):
+    """Why an offer is sent. It sets the lead line."""
+
+    FIRST = "first"
+    AGAIN = "again"
+    CONVERTED = "converted"
+    BETTER_HOURS = "better_hours"
+    SLOT_GONE = "slot_gone"
+    CANNOT_DO = "cannot_do"
+    MOVE = "move"
+    OWNER_MOVES = "owner_moves"
+    FOLLOW_UP = "follow_up"
+    WHICH_ROW = "which_row"
+    WHICH_OFFER = "which_offer"
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    id: str
+    rows: tuple[Row, ...]
+    length: timedelta  # of the meeting; a longer row is a stretch in which the guest names a start
+    made: datetime
+    occasion: Occasion
+    mails: tuple[str, ...] = ()  # Message-IDs: a letter in a reply to one of these means a row of this offer
+
+    def row(self, letter: str) -> Row | None:
+        return next((row for row in self.rows if row.letter == letter), None)
+
+    @property
+    def has_stretches(self) -> bool:
+        return any(row.span.length > self.length for row in self.rows)
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Present while a time is being looked for."""
+
+    failed_rounds: int = 0
+    last_mail: datetime | None = None
+    followed_up: bool = False
+    overheard: bool = False  # a guest answered the owner alone, so they are not silent
+    stalled_since: datetime | None = None  # only other threads' holds prevent an offer
+    may_move: bool = False  # the owner has agreed to a new time being found
+
+
+@dataclass(frozen=True, slots=True)
+class Expected:
+    """A held time for which the other side's invitation should come."""
+
+    span: Span
+    since: datetime
+    approved: bool  # so that invitation needs no further yes
+    countered: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    id: str
+    revision: int = 0
+    group: str = ""
+    subject: str = ""
+    introduced: bool = False  # the owner brought the assistant into this very thread
+    paused: bool = False
+    guests: tuple[Guest, ...] = ()
+    copied: tuple[Person, ...] = ()
+    wishes: Wishes = Wishes()  # the owner's
+    length: timedelta | None = None  # when it is not the group's
+    open_request: GuestSaid | None = None  # a guest's mail that we were not allowed to answer
+    search: Search | None = None
+    offers: tuple[Offer, ...] = ()
+    holds: tuple[Hold, ...] = ()
+    withdrawn: tuple[Span, ...] = ()  # rows whose hold the owner deleted
+    they_invite: bool = False
+    expected: Expected | None = None
+    booking: Booking | None = None  # as agreed
+    invitations: tuple[Booking, ...] = ()  # other organizers' latest word, agreed to or not
+    open_counter: str | None = None  # the attendee whose COUNTER has no answer yet
+    questions: tuple[Question, ...] = ()  # the decision first, then asides
+    notes: tuple[str, ...] = ()  # Message-IDs of our notes to the owner
+    owner_wrote: datetime | None = None
+
+    @property
+    def live_booking(self) -> Booking | None:
+        return self.booking if self.booking and self.booking.stands else None
+
+    @property
+    def event_uids(self) -> frozenset[str]:
+        """Of everything that this thread has on a calendar."""
+        booked = [self.live_booking.uid] if self.live_booking else []
+        return frozenset([*booked, *(hold.uid for hold in self.holds)])
+
+    def guest_for(self, address: str) -> Guest | None:
+        exact = (guest for guest in self.guests if guest.address == address)
+        return next(exact, None) or next((g for g in self.guests if g.is_spoken_for_by(address)), None)
+
+    def offer(self, offer_id: str | None) -> Offer | None:
+        return next((offer for offer in self.offers if offer.id == offer_id), None)
+
+    def hold_over(self, span: Span) -> Hold | None:
+        return next((hold for hold in self.holds if hold.span.overlaps(span)), None)
+
+    def invitation(self, uid: str) -> Booking | None:
+        return next((invitation for invitation in self.invitations if invitation.uid == uid), None)
+
+    def with_guest(self, guest: Guest) -> "Thread":
+        if all(known.address != guest.address for known in self.guests):
+            return replace(self, guests=(*self.guests, guest))
+        return replace(self, guests=tuple(guest if g.address == guest.address else g for g in self.guests))
