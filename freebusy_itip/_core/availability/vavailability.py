@@ -1,0 +1,215 @@
+"""The time that a set of VAVAILABILITY components leaves open (RFC 7953 section 4)."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
+from icalendar import Calendar, Component, vRecur
+
+from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.spans import Span, intersect, merge, subtract
+
+# RFC 5545 gives every occurrence the first one's exact length, so "22:00-6:00" would end at 7:00 on the
+# night the clocks go forward. An AVAILABLE with this property ends at the same wall time instead.
+WALL_CLOCK = "X-FREEBUSY-WALL-CLOCK"
+
+_BEGINNING, _END = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+_DAY = timedelta(days=1)
+_PERIODS = {"DAILY": _DAY, "WEEKLY": 7 * _DAY, "MONTHLY": None, "YEARLY": None}
+
+_Zones = Mapping[str, tzinfo]
+
+
+def open_spans(hours: str, within: Span) -> list[Span]:
+    """The available time, sorted and merged. Time that no component covers is not open."""
+    spans: list[Span] = []
+    for _, equals in groupby(_layers(hours), key=lambda layer: layer.rank):
+        layers = [layer for layer in equals if layer.covered.overlaps(within)]
+        spans = subtract(spans, (layer.covered for layer in layers))
+        spans += [span for layer in layers for span in layer.open_spans(within)]
+    return merge(spans)
+
+
+@dataclass(frozen=True, slots=True)
+class _Length:
+    """Days follow the wall clock, and hours do not (RFC 5545 3.3.6)."""
+
+    wall: timedelta = timedelta()
+    exact: timedelta = timedelta()
+
+    @classmethod
+    def of(cls, duration: timedelta) -> "_Length":
+        return cls(duration.days * _DAY, duration % _DAY)
+
+    def after(self, start: datetime) -> Span:
+        return Span(start, (start + self.wall).astimezone(UTC) + self.exact)
+
+
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    """An RRULE, expanded in wall time."""
+
+    rule: Any
+    first: datetime
+    until: datetime
+    period: timedelta | None  # after which the pattern repeats, where that is a fixed number of days
+
+    def starts(self, near: Span) -> Iterator[datetime]:
+        """Every start in that span, and perhaps some beside it."""
+        low, high = (near.start - _DAY).replace(tzinfo=None), (near.end + _DAY).replace(tzinfo=None)
+        first = self.first.replace(tzinfo=None)
+        if self.period and first < low:
+            first += (low - first) // self.period * self.period - self.period  # skip the years between
+        for wall in self.rule.replace(dtstart=max(first, self.first.replace(tzinfo=None))).between(low, high):
+            if (start := wall.replace(tzinfo=self.first.tzinfo)) <= self.until:
+                yield start
+
+
+@dataclass(frozen=True, slots=True)
+class _Series:
+    """One AVAILABLE."""
+
+    length: _Length
+    listed: tuple[Span, ...]  # by DTSTART and RDATE
+    rule: _Rule | None
+    skipped: frozenset[datetime]  # in UTC
+
+    def spans(self, within: Span) -> list[Span]:
+        reach = Span(within.start - self.length.wall - self.length.exact, within.end)
+        repeated = map(self.length.after, self.rule.starts(reach) if self.rule else ())
+        return [span for span in (*self.listed, *repeated) if span.start not in self.skipped]
+
+
+@dataclass(frozen=True, slots=True)
+class _Layer:
+    """One VAVAILABILITY."""
+
+    rank: int  # a higher one is laid over a lower one
+    covered: Span
+    series: tuple[_Series, ...]
+
+    def open_spans(self, within: Span) -> list[Span]:
+        asked = Span(max(within.start, self.covered.start), min(within.end, self.covered.end))
+        return intersect((span for series in self.series for span in series.spans(asked)), [asked])
+
+
+@lru_cache(maxsize=256)
+def _layers(hours: str) -> tuple[_Layer, ...]:
+    try:
+        calendar = Calendar.from_ical(hours.encode())
+        # icalendar remembers a custom zone by its name for the whole process, so use this text's own.
+        zones = {zone.tz_name: zone.to_tz(lookup_tzid=False) for zone in calendar.timezones}
+        layers = [_layer(component, zones) for component in calendar.walk("VAVAILABILITY")]
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
+        raise BadInput(f"These hours are not a valid VAVAILABILITY: {error}. Correct them.") from error
+    return tuple(sorted(layers, key=lambda layer: layer.rank))
+
+
+def _layer(component: Component, zones: _Zones) -> _Layer:
+    priority = int(component.get("PRIORITY", 0))
+    if not 0 <= priority <= 9:
+        raise ValueError(f"PRIORITY is {priority}, and must be from 0 to 9")
+    start, end = _moment(component, "DTSTART", zones), _moment(component, "DTEND", zones)
+    if "DURATION" in component:
+        if start is None:
+            raise ValueError("DURATION needs a DTSTART")
+        end = _length(component, start, zones).after(start).end
+    covered = Span(start or _BEGINNING, end or _END)
+    if covered.end < covered.start:
+        raise ValueError("DTEND is before DTSTART")
+    return _Layer(priority and 10 - priority, covered, tuple(_all_series(component, zones)))
+
+
+def _all_series(component: Component, zones: _Zones) -> Iterator[_Series]:
+    parts = [(part, _moment(part, "RECURRENCE-ID", zones)) for part in component.walk("AVAILABLE")]
+    for part, replaces in parts:
+        series = _series(part, zones)
+        if replaces is None:
+            moved = {
+                old.astimezone(UTC) for other, old in parts if old and other.get("UID") == part.get("UID")
+            }
+            yield replace(series, skipped=series.skipped | moved)
+        elif "RANGE" in part["RECURRENCE-ID"].params:
+            raise ValueError(
+                "RANGE=THISANDFUTURE is not supported; end the rule with UNTIL and begin another"
+            )
+        else:
+            yield replace(series, rule=None)
+
+
+def _series(part: Component, zones: _Zones) -> _Series:
+    start = _moment(part, "DTSTART", zones)
+    if start is None:
+        raise ValueError("an AVAILABLE has no DTSTART")
+    length = _length(part, start, zones)
+    extra = (_extra(value, zone, length) for value, zone in _listed(part, "RDATE", zones))
+    skipped = (
+        _placed(value, zone, "EXDATE").astimezone(UTC) for value, zone in _listed(part, "EXDATE", zones)
+    )
+    rule = _rule(part["RRULE"], start) if "RRULE" in part else None
+    return _Series(length, (length.after(start), *extra), rule, frozenset(skipped))
+
+
+def _length(component: Component, start: datetime, zones: _Zones) -> _Length:
+    end = _moment(component, "DTEND", zones)
+    if end is None:
+        length = _Length.of(component["DURATION"].dt) if "DURATION" in component else _Length()
+    elif "DURATION" in component:
+        raise ValueError("a component has both DTEND and DURATION")
+    elif WALL_CLOCK in component:
+        length = _Length(wall=end - start)
+    else:
+        length = _Length(exact=Span(start, end).length)
+    if length.wall + length.exact < timedelta():
+        raise ValueError("a component ends before it starts")
+    return length
+
+
+def _extra(value: Any, zone: tzinfo | None, length: _Length) -> Span:
+    if not isinstance(value, tuple):
+        return length.after(_placed(value, zone, "RDATE"))
+    start, end = _placed(value[0], zone, "RDATE"), value[1]
+    if isinstance(end, timedelta):
+        return _Length.of(end).after(start)
+    return Span(start, _placed(end, zone, "RDATE"))
+
+
+def _rule(recur: Any, first: datetime) -> _Rule:
+    if not isinstance(recur, vRecur):
+        raise ValueError("an AVAILABLE needs its RRULE well formed, and only one")
+    frequency, interval = recur.get("FREQ", [""])[0], recur.get("INTERVAL", [1])[0]
+    if frequency not in _PERIODS or interval < 1:
+        raise ValueError("an RRULE needs a FREQ no finer than DAILY, and an INTERVAL of 1 or more")
+    until = recur.get("UNTIL", [_END])[0]
+    if not isinstance(until, datetime):
+        until = datetime.combine(until, time.max)
+    pattern = vRecur({key: value for key, value in recur.items() if key != "UNTIL"}).to_ical().decode()
+    period = None if "COUNT" in recur else _PERIODS[frequency]
+    return _Rule(
+        rrulestr(pattern, dtstart=first.replace(tzinfo=None)),
+        first,
+        until if until.tzinfo else until.replace(tzinfo=first.tzinfo),
+        period and period * interval,
+    )
+
+
+def _moment(component: Component, name: str, zones: _Zones) -> datetime | None:
+    if name not in component:
+        return None
+    return _placed(component[name].dt, zones.get(component[name].params.get("TZID")), name)
+
+
+def _listed(component: Component, name: str, zones: _Zones) -> Iterator[tuple[Any, tzinfo | None]]:
+    lines = component.get(name, [])
+    for line in lines if isinstance(lines, list) else [lines]:
+        yield from ((value.dt, zones.get(line.params.get("TZID"))) for value in line.dts)
+
+
+def _placed(value: object, zone: tzinfo | None, name: str) -> datetime:
+    if not isinstance(value, datetime) or not (zone or value.tzinfo):
+        raise ValueError(f"{name} needs a time of day, in UTC or with a known TZID")
+    return value.replace(tzinfo=zone) if zone else value

@@ -1,0 +1,198 @@
+"""Weekly hours as people type them, and the VAVAILABILITY that keeps them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
+from itertools import groupby
+from uuid import NAMESPACE_URL, uuid5
+from zoneinfo import ZoneInfo
+
+from icalendar import Availability, Available, Calendar
+
+from freebusy_itip._core.availability.vavailability import WALL_CLOCK
+from freebusy_itip._core.model.errors import BadInput
+
+EXAMPLE = "mon-fri 9:00-17:00"
+
+_HOUR, _NOON, _DAY = 60, 12 * 60, 24 * 60
+_FIRST_MONDAY = datetime(2001, 1, 1, tzinfo=UTC)
+_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS = {"weds": 2} | {
+    f"{name}s"[:length]: number for number, name in enumerate(_WEEK) for length in range(2, len(name) + 2)
+}
+_DAY_SETS = {
+    **dict.fromkeys(("daily", "everyday", "every day"), range(7)),
+    **dict.fromkeys(("weekdays", "weekday", "workdays"), range(5)),
+    **dict.fromkeys(("weekends", "weekend"), range(5, 7)),
+}
+_NAMED_TIMES = {"noon": "12:00pm", "midnight": "00:00", "all day": "00:00-24:00"}
+
+_TO = r"(?: ?- ?| (?:to|until|till|through|thru) )"
+_CLOCK = r"(\d\d?)(?:[:.h]?(\d\d))?(?: ?([ap])\.?m?\b\.?| ?h\b)?"
+_TOKEN = re.compile(
+    r"(?:and|from|on)\b|[ ,&/:.]"
+    rf"|(?P<times>{_CLOCK}{_TO}{_CLOCK})(?!\d|[:.]\d)"
+    rf"|(?P<days>(?P<first>every day|[^\W\d]+)\.?(?:{_TO}(?P<last>[^\W\d]+))?)"
+    r"|(?P<other>[^ ,]+)"
+)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Window:
+    weekday: int  # Monday is 0
+    start: int  # minutes after that day's midnight, on the wall clock
+    end: int  # over 24 hours for a window that runs into the next day
+
+
+def parse_windows(text: str) -> list[Window]:
+    """Read `mon-thu 9:30-16:00; fri 9-12` and its everyday spellings."""
+    windows: set[Window] = set()
+    for part in re.split(r"[;\n|]", text):
+        try:
+            windows.update(_windows_in(_plain(part)))
+        except BadInput as error:
+            raise BadInput(f'In "{part.strip()}", {error}') from None
+    if not windows:
+        raise BadInput(f'No hours are given. Write days, then times, like "{EXAMPLE}".')
+    return sorted(windows)
+
+
+def hours_from(windows: str, zone: ZoneInfo, name: str) -> str:
+    """A VCALENDAR with one VAVAILABILITY: the same text for the same hours, however they were typed.
+
+    The zone is given by its IANA name alone (RFC 7809), since working out a VTIMEZONE is slow.
+    """
+    weekdays: dict[tuple[int, int], list[int]] = {}
+    for window in parse_windows(windows):
+        weekdays.setdefault((window.start, window.end), []).append(window.weekday)
+    availability = Availability({"UID": _uid(name), "SUMMARY": name})
+    availability.add("DTSTAMP", _FIRST_MONDAY)
+    for (start, end), days in weekdays.items():
+        midnight = _FIRST_MONDAY.replace(tzinfo=zone) + timedelta(days=days[0])
+        available = Available({"UID": _uid(f"{name}/{start}-{end}"), WALL_CLOCK: "TRUE"})
+        available.add("DTSTAMP", _FIRST_MONDAY)
+        available.add("DTSTART", midnight + timedelta(minutes=start))
+        available.add("DTEND", midnight + timedelta(minutes=end))
+        available.add("RRULE", {"FREQ": "WEEKLY", "BYDAY": [_WEEK[day][:2].upper() for day in days]})
+        availability.add_component(available)
+    calendar = Calendar({"VERSION": "2.0", "PRODID": "-//freebusy//hours//EN"})
+    calendar.add_component(availability)
+    text: bytes = calendar.to_ical()
+    return text.decode()
+
+
+def _uid(name: str) -> str:
+    return str(uuid5(NAMESPACE_URL, f"freebusy:hours/{name}"))
+
+
+def _plain(part: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", part).lower().split())
+    text = re.sub("[-\u2010-\u2015\u2212]+", "-", re.sub("[\u200b-\u200f\ufeff]", "", text))
+    return re.sub(rf"(?:\b12 ?)?\b({'|'.join(_NAMED_TIMES)})\b", lambda word: _NAMED_TIMES[word[1]], text)
+
+
+def _windows_in(part: str) -> Iterator[Window]:
+    """Each run of days goes with the run of times beside it, whichever comes first."""
+    tokens = [token for token in _TOKEN.finditer(part) if token.lastgroup]
+    for token in tokens:
+        if token["other"]:
+            raise BadInput(f'"{token[0]}" is not a start and an end. Write times like "9:00-17:00".')
+    runs = [list(run) for _, run in groupby(tokens, key=lambda token: token.lastgroup)]
+    for index in range(0, len(runs), 2):
+        pair = [token for run in runs[index : index + 2] for token in run]
+        days = [day for token in pair if token["days"] for day in _days(token["first"], token["last"])]
+        times = list(_ranges([token[0] for token in pair if token["times"]]))
+        typed = ", ".join(token[0] for token in pair)
+        if not times:
+            raise BadInput(f'"{typed}" has no times. Write "{typed} 9:00-17:00".')
+        if not days:
+            raise BadInput(f'"{typed}" has no days. Write "mon-fri {typed}".')
+        yield from (Window(day, start, end) for day in days for start, end in times)
+
+
+def _days(first: str, last: str | None) -> list[int]:
+    if last is None:
+        return list(_DAY_SETS.get(first) or [_day(first)])
+    start, end = _day(first), _day(last)
+    return [(start + step) % 7 for step in range((end - start) % 7 + 1)]
+
+
+def _day(word: str) -> int:
+    if word in _DAYS:
+        return _DAYS[word]
+    if word in ("m", "w", "f"):  # "M-F"; T and S could each be two days
+        return next(number for number, name in enumerate(_WEEK) if name[0] == word)
+    near = get_close_matches(
+        word, [*_WEEK, *(name[:3] for name in _WEEK), "daily", "weekdays", "weekends"], 1
+    )
+    cure = f'Did you mean "{near[0]}"?' if near else f'Write only days and times, like "{EXAMPLE}".'
+    raise BadInput(f'"{word}" is not a day. {cure}')
+
+
+@dataclass(frozen=True, slots=True)
+class _Clock:
+    minutes: int
+    certain: bool  # whether morning or afternoon is said: by am or pm, a leading zero, or an hour over 12
+    bare: bool  # only an hour
+
+    @classmethod
+    def read(cls, hour: str, minute: str, half: str) -> "_Clock":
+        minutes = int(hour) * _HOUR + int(minute or 0)
+        if int(minute or 0) > 59 or minutes > _DAY or (half == "a" and int(hour) > 12):
+            typed = f"{hour}:{minute or '00'}{half and half + 'm'}"
+            raise BadInput(f'"{typed}" is not a time of day. Write one from 0:00 to 24:00.')
+        if half and int(hour) <= 12:
+            minutes = minutes % _NOON + (_NOON if half == "p" else 0)
+        return cls(minutes, bool(half) or hour.startswith("0") or int(hour) > 12, bare=not minute)
+
+
+def _ranges(typed_ranges: list[str]) -> Iterator[tuple[int, int]]:
+    previous_end = 0
+    for typed in typed_ranges:
+        first, last = (_Clock.read(*found) for found in re.findall(_CLOCK, typed))
+        start = _start(typed, first, last, previous_end)
+        previous_end = _end(typed, start, last)
+        yield start, previous_end
+
+
+def _start(typed: str, first: _Clock, last: _Clock, previous_end: int) -> int:
+    start, later = first.minutes, first.minutes + _NOON
+    if first.certain or start >= _NOON:
+        return start % _DAY
+    if re.search(r"p\.?m?\.?$", typed):  # "1-5pm", but "9-5pm"
+        return later if later < last.minutes else start
+    if last.certain:
+        return start
+    if start < previous_end <= later:  # "9-12, 1-5"
+        return later
+    could_be_evening = first.bare and start < 8 * _HOUR and start < last.minutes < _NOON
+    if start < last.minutes and (start < 6 * _HOUR or could_be_evening):
+        raise _ambiguous(typed, (later, min(last.minutes + _NOON, _DAY)), (start, last.minutes))
+    return start
+
+
+def _end(typed: str, start: int, last: _Clock) -> int:
+    end = last.minutes
+    if not last.certain and end < start < end + _NOON:  # "9-5"
+        end += _NOON
+    if end == start:
+        raise BadInput(f'"{typed}" has no length. Write "9:00-21:00", or "0:00-24:00" for a whole day.')
+    if end == 0 and start < _NOON and re.search(r"a\.?m?\.?$", typed):  # 12am is often meant as noon
+        raise _ambiguous(typed, (start, _NOON), (start, _DAY))
+    if end > start:
+        return end
+    if end and end + _DAY - start > _NOON:
+        cure = f'"{_written(end, start)}", or give each day its part: "{_written(start, _DAY)}"'
+        raise BadInput(f'"{typed}" ends before it starts. Write {cure} and "{_written(0, end)}".')
+    return end + _DAY
+
+
+def _ambiguous(typed: str, likelier: tuple[int, int], other: tuple[int, int]) -> BadInput:
+    return BadInput(f'"{typed}" can be read two ways. Write "{_written(*likelier)}" or "{_written(*other)}".')
+
+
+def _written(start: int, end: int) -> str:
+    return "-".join(f"{minutes // _HOUR:02}:{minutes % _HOUR:02}" for minutes in (start, end))

@@ -1,0 +1,82 @@
+"""From the checked tables to the adapters' accounts: servers and their logins."""
+
+from pathlib import Path
+
+from freebusy_itip._adapters import secrets
+from freebusy_itip._adapters.accounts import CalendarAccount, Login, MailServer
+from freebusy_itip._service.settings.schema import SECRET_KEYS, AccountTable, Document
+from freebusy_itip._service.settings.source import Source
+from freebusy_itip._service.settings.urls import MailUrl
+
+_NO_SECRET = "This user has no password. Set password_env or password_command, or else a token_ key."
+
+
+def calendar_account(document: Document, source: Source) -> CalendarAccount:
+    table = document.calendar
+    key = _secret_key(source, "calendar")
+    if table.username and not key:
+        _report_no_secret(source, "calendar", "username")
+    return CalendarAccount(
+        url=table.url,
+        login=_login(table.username or document.owner.email, table, "calendar", key, source),
+        write=table.write,
+        read=table.read,
+        feeds=tuple(str(source.resolve(feed)) if isinstance(feed, Path) else feed for feed in table.feeds),
+        mode=table.mode,
+        all_day=table.all_day,
+        ca_file=_ca_file(table, "calendar", source),
+    )
+
+
+def mail_servers(document: Document, source: Source) -> tuple[MailServer | None, MailServer | None]:
+    """SMTP, then IMAP."""
+    table = document.mail
+    shared_key, ca_file = _secret_key(source, "mail"), _ca_file(table, "mail", source)
+
+    def server(protocol: str, url: MailUrl | None, key: str | None) -> MailServer | None:
+        if url is None:
+            return None
+        if url.user and not key:
+            _report_no_secret(source, "mail", protocol)
+        login = _login(url.user, table, "mail", key, source) if url.user else None
+        return MailServer(url.host, url.port, url.security, login, ca_file)
+
+    smtp_key = _secret_key(source, "mail", prefix="smtp_") or shared_key
+    return server("smtp", table.smtp, smtp_key), server("imap", table.imap, shared_key)
+
+
+def _secret_key(source: Source, heading: str, prefix: str = "") -> str | None:
+    given = [prefix + key for key in SECRET_KEYS if source.has(heading, prefix + key)]
+    for extra in given[1:]:
+        source.report((heading, extra), f"{given[0]} is set as well. Keep one of them.")
+    return given[0] if given else None
+
+
+def _report_no_secret(source: Source, heading: str, key: str) -> None:
+    attempts = (
+        typed for typed in source.values[heading] if "pass" in typed.lower() or "token" in typed.lower()
+    )
+    if all(source.is_sound(heading, typed) for typed in attempts):
+        source.report((heading, key), _NO_SECRET)
+
+
+def _login(user: str, table: AccountTable, heading: str, key: str | None, source: Source) -> Login | None:
+    if key is None:
+        return None
+    value, setting = getattr(table, key), f"{source.path}: {heading}.{key}"
+    if key.endswith("_env"):
+        secret = secrets.from_environment(value, setting)
+    else:
+        secret = secrets.from_command(value, source.path.parent, setting)
+    return Login(user, secret, is_token="token" in key)
+
+
+def _ca_file(table: AccountTable, heading: str, source: Source) -> Path | None:
+    if table.ca_file is None:
+        return None
+    path = source.resolve(table.ca_file)
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        source.report((heading, "ca_file"), f"{path} cannot be read ({error.strerror}). Name a PEM file.")
+    return path

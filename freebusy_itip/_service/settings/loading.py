@@ -1,0 +1,75 @@
+"""Reading the file, from its path to the finished Settings."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from urllib.parse import quote
+
+from platformdirs import user_config_path, user_data_path
+
+from freebusy_itip._adapters.accounts import CalendarAccount, MailServer
+from freebusy_itip._core.model.people import mailbox_of
+from freebusy_itip._core.model.rules import Rules
+from freebusy_itip._service.settings.accounts import calendar_account, mail_servers
+from freebusy_itip._service.settings.checking import check
+from freebusy_itip._service.settings.rules import assistant_of, rules_from
+from freebusy_itip._service.settings.schema import Document
+from freebusy_itip._service.settings.source import Source
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    rules: Rules
+    state_dir: Path
+    calendar: CalendarAccount
+    smtp: MailServer
+    imap: MailServer | None
+    inbox_folder: str
+    sent_folder: str | None  # None: the one that the server marks as Sent
+    shared_mailbox: bool  # the IMAP mailbox is the owner's own: its Sent folder is proof, its inbox watched
+    lmtp: tuple[str, int] | Path | None
+    trust_authserv: str | None
+    settle: timedelta
+    poll: timedelta
+
+
+def default_settings_path() -> Path:
+    return user_config_path("freebusy", appauthor=False) / "freebusy.toml"
+
+
+def load_settings(path: Path) -> Settings:
+    """Raises BadSettings with every problem, one a line. Fetches no secret and reaches no server."""
+    source = Source(path.expanduser().absolute())
+    document = check(source)
+    mail, shared_mailbox = document.mail, _is_shared_mailbox(document)
+    rules = rules_from(document, source, sees_owners_inbox=shared_mailbox and mail.imap is not None)
+    calendar = calendar_account(document, source)
+    smtp, imap = mail_servers(document, source)
+    source.raise_problems()
+    assert smtp, "a missing server is one of the problems"
+    return Settings(
+        rules=rules,
+        state_dir=source.resolve(document.state_dir or _default_state_dir(rules.owner.address)),
+        calendar=calendar,
+        smtp=smtp,
+        imap=imap,
+        inbox_folder=mail.inbox_folder,
+        sent_folder=mail.sent_folder,
+        shared_mailbox=shared_mailbox,
+        lmtp=source.resolve(mail.lmtp) if isinstance(mail.lmtp, Path) else mail.lmtp,
+        trust_authserv=mail.trust_authserv,
+        settle=mail.settle,
+        poll=mail.poll,
+    )
+
+
+def _is_shared_mailbox(document: Document) -> bool:
+    if document.mail.shared_mailbox is not None:
+        return document.mail.shared_mailbox
+    assistant, imap = assistant_of(document).address, document.mail.imap
+    signs = {assistant, mailbox_of(assistant), imap.user.lower() if imap else assistant}
+    return not signs.isdisjoint({document.owner.email, *document.owner.aliases})
+
+
+def _default_state_dir(owner: str) -> Path:
+    return user_data_path("freebusy", appauthor=False) / quote(owner, safe="@+")

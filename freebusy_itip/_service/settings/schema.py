@@ -1,0 +1,150 @@
+"""Every table and key of the file, with the form that it takes and its fixed default."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema
+from pydantic_core.core_schema import no_info_plain_validator_function
+
+from freebusy_itip._adapters.accounts import AllDay, BusyMode
+from freebusy_itip._core.model.rules import Tier, Tone, Visibility, WhoInvites
+from freebusy_itip._service.settings import forms, urls
+
+# Each with an example. The tables give them stand-ins, so that the rest is checked even if one is missing.
+REQUIRED = {
+    ("owner", "name"): "Dana Whitfield",
+    ("owner", "email"): "dana@example.org",
+    ("owner", "zone"): "America/Los_Angeles",
+    ("calendar", "url"): "https://dav.example.org/",
+    ("calendar", "write"): "Work",
+    ("mail", "smtp"): "smtps://dana@smtp.example.org",
+}
+SECRET_KEYS = ("password_env", "password_command", "token_env", "token_command")
+
+
+def _read_by(reader: Callable[[object], object]) -> GetPydanticSchema:
+    return GetPydanticSchema(lambda _type, _handler: no_info_plain_validator_function(reader))
+
+
+Name = Annotated[str, _read_by(forms.name)]
+Line = Annotated[str, _read_by(forms.line)]
+Flag = Annotated[bool, _read_by(forms.boolean)]
+Address = Annotated[str, _read_by(forms.address)]
+Addresses = Annotated[tuple[str, ...], _read_by(forms.several(forms.address, split=True))]
+Days = Annotated[int, _read_by(forms.days)]
+AnyTier = Annotated[Tier, _read_by(forms.tier)]
+AnyPath = Annotated[Path | None, _read_by(forms.path)]
+Variable = Annotated[str | None, _read_by(forms.variable)]
+Command = Annotated[tuple[str, ...] | None, _read_by(forms.command)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class OwnerTable(Table):
+    name: Name = ""
+    email: Address = ""
+    zone: Annotated[ZoneInfo, _read_by(forms.zone)] = ZoneInfo("UTC")
+    aliases: Addresses = ()
+    auto_book: Flag = False
+    default_group: Name = "Work"
+    notice: Annotated[timedelta, _read_by(forms.duration(None, "0", "30 days"))] = timedelta(hours=2)
+    long_meeting: Annotated[timedelta, _read_by(forms.minutes("5 min"))] = timedelta(minutes=60)
+
+
+class AssistantTable(Table):
+    email: Address = ""
+    name: Name = ""
+    tone: Annotated[Tone, _read_by(forms.choice(Tone))] = Tone.FRIENDLY
+    signature: Annotated[str, _read_by(forms.text)] = ""
+    who_invites: Annotated[WhoInvites, _read_by(forms.choice(WhoInvites))] = WhoInvites.US
+    follow_up_after: Annotated[
+        timedelta | None, _read_by(forms.or_off(forms.duration(None, "1 hour", "30 days")))
+    ] = None
+
+
+class AccountTable(Table):
+    password_env: Variable = None
+    password_command: Command = None
+    token_env: Variable = None
+    token_command: Command = None
+    ca_file: AnyPath = None
+
+
+class CalendarTable(AccountTable):
+    url: Annotated[str, _read_by(urls.calendar_server)] = ""
+    username: Name = ""
+    write: Annotated[str, _read_by(urls.calendar)] = ""
+    read: Annotated[tuple[str, ...] | None, _read_by(forms.several(urls.calendar))] = None
+    feeds: Annotated[tuple[str | Path, ...], _read_by(forms.several(urls.feed))] = ()
+    mode: Annotated[BusyMode, _read_by(forms.choice(BusyMode))] = BusyMode.AUTO
+    all_day: Annotated[AllDay, _read_by(forms.choice(AllDay))] = AllDay.UNLESS_FREE
+    store_attendees: Flag = False
+
+
+class MailTable(AccountTable):
+    smtp: Annotated[urls.MailUrl | None, _read_by(urls.mail_server("smtp"))] = None
+    imap: Annotated[urls.MailUrl | None, _read_by(forms.or_off(urls.mail_server("imap")))] = None
+    smtp_password_env: Variable = None
+    smtp_password_command: Command = None
+    smtp_token_env: Variable = None
+    smtp_token_command: Command = None
+    inbox_folder: Name = "INBOX"
+    sent_folder: Annotated[str | None, _read_by(forms.name)] = None
+    shared_mailbox: Annotated[bool | None, _read_by(forms.boolean)] = None
+    lmtp: Annotated[tuple[str, int] | Path | None, _read_by(forms.or_off(urls.lmtp))] = None
+    trust_authserv: Annotated[str | None, _read_by(forms.or_off(forms.domain))] = None
+    settle: Annotated[timedelta, _read_by(forms.duration("minutes", "0", "1 hour"))] = timedelta(minutes=3)
+    poll: Annotated[timedelta, _read_by(forms.duration("seconds", "0.05 s", "1 hour"))] = timedelta(
+        seconds=60
+    )
+
+
+class GroupTable(Table):
+    """The defaults are Work's."""
+
+    windows: Annotated[str, _read_by(forms.windows)] = "mon-fri 9:00-17:00"
+    buffer: Annotated[timedelta, _read_by(forms.minutes("0"))] = timedelta(minutes=15)
+    length: Annotated[timedelta, _read_by(forms.minutes("5 min"))] = timedelta(minutes=30)
+    earliest: Days = 1
+    horizon: Days = 14
+    tier: AnyTier = Tier.TRIAL
+    visibility: Annotated[Visibility, _read_by(forms.choice(Visibility))] = Visibility.BUSY_ONLY
+    members: Addresses = ()
+    domains: Annotated[tuple[str, ...], _read_by(forms.several(forms.domain, split=True))] = ()
+    daily_cap: Annotated[int | None, _read_by(forms.or_off(forms.count))] = None
+    link: Line = ""
+    phone: Line = ""
+    place: Line = ""
+
+
+FAMILY_DEFAULTS: dict[str, Any] = {
+    "windows": "daily 7:00-21:00",
+    "buffer": timedelta(),
+    "earliest": 0,
+    "visibility": Visibility.FULL,
+}
+
+
+class Document(Table):
+    state_dir: AnyPath = None
+    owner: OwnerTable
+    assistant: AssistantTable
+    calendar: CalendarTable
+    mail: MailTable
+    groups: dict[str, GroupTable]
+    allowlist: dict[str, AnyTier]
+
+
+TABLES: dict[str, type[Table]] = {
+    "owner": OwnerTable,
+    "assistant": AssistantTable,
+    "calendar": CalendarTable,
+    "mail": MailTable,
+    "groups": GroupTable,
+}
+TABLE_NAMES = (*TABLES, "allowlist")
