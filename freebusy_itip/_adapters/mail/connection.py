@@ -1,4 +1,4 @@
-"""What SMTP and IMAP share: verified TLS, the login's wire form, and words for a failed connection."""
+"""What the mail protocols share: limits, verified TLS, logins, and words for a failed connection."""
 
 import socket
 import ssl
@@ -7,6 +7,7 @@ from freebusy_itip._adapters.accounts import Login, MailServer
 from freebusy_itip._core.model.errors import TryLater
 
 TIMEOUT = 30.0  # seconds
+LARGEST_MAIL = 50 * 1024 * 1024
 
 
 def tls_context(server: MailServer) -> ssl.SSLContext:
@@ -55,7 +56,11 @@ def login_refused(who: str, login: Login) -> TryLater:
     return TryLater(f"{who} refused the login of {login.username}. {cure}")
 
 
-def unreachable(who: str, error: Exception) -> TryLater:
+def login_unavailable(who: str) -> TryLater:
+    return TryLater(f"{who} cannot check a login just now. If this lasts, ask its operator.")
+
+
+def unreachable(who: str, error: BaseException) -> TryLater:
     # smtplib and imaplib wrap a socket's error in one of their own.
     cause = error.__context__ if isinstance(error.__context__, TimeoutError) else error
     match cause:

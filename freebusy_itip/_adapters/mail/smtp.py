@@ -113,9 +113,7 @@ class SmtpSender:
         if reply.final:
             raise connection.login_refused(self._who, login)
         if not reply.accepted:
-            raise TryLater(
-                f"{self._who} cannot check the login just now ({reply.code}). If this lasts, ask its operator."
-            )
+            raise connection.login_unavailable(self._who)
 
     def _login_lines(self, login: Login, offered: list[str]) -> list[str]:
         if login.is_token and "XOAUTH2" in offered:
