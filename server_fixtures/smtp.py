@@ -12,7 +12,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import SMTP, AuthResult, Envelope, LoginPassword, Session
 
 from freebusy_itip._adapters.accounts import Login, MailServer, Security
-from freebusy_itip._adapters.mail.compose import compose
+from freebusy_itip._adapters.mail.compose import compose, written_id
 from freebusy_itip._adapters.mail.headers import ascii_address
 from freebusy_itip._adapters.mail.smtp import Sent
 from freebusy_itip._core.model.effects import SendMail
@@ -139,9 +139,12 @@ class FakeSender:
             raise TryLater("The SMTP server refused the connection. Check that the server is running.")
         written = {address: ascii_address(address) for address in mail.recipients}
         refused = tuple(address for address, form in written.items() if not form or form in self.refuse)
-        if accepted := [form for address, form in written.items() if address not in refused]:
-            self.received.append(Received(ascii_address(mail.sender.address), accepted, raw))
-        return Sent(refused, reason=NO_SUCH_USER if refused else "")
+        accepted = [form for address, form in written.items() if address not in refused]
+        if not accepted:
+            return Sent(refused, reason=NO_SUCH_USER)
+        self.received.append(Received(ascii_address(mail.sender.address), accepted, raw))
+        replacement = None if written_id(mail) == mail.message_id else written_id(mail)
+        return Sent(refused, replacement, NO_SUCH_USER if refused else "")
 
 
 @pytest.fixture

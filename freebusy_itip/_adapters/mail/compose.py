@@ -7,7 +7,13 @@ from email.message import EmailMessage
 from email.utils import format_datetime
 from hashlib import sha256
 
-from freebusy_itip._adapters.mail.headers import ascii_address, fold, is_message_id, people_words, text_words
+from freebusy_itip._adapters.mail.headers import (
+    ascii_address,
+    ascii_message_id,
+    fold,
+    people_words,
+    text_words,
+)
 from freebusy_itip._core.model.effects import CalendarPart, SendMail
 from freebusy_itip._core.model.errors import BadSettings
 from freebusy_itip._core.model.mail import AGENT_HEADER
@@ -35,15 +41,21 @@ def sender_address(mail: SendMail) -> str:
     )
 
 
+def written_id(mail: SendMail) -> str:
+    if written := ascii_message_id(mail.message_id):
+        return written
+    raise ValueError(f"{mail.message_id!r} is not a Message-ID.")
+
+
 def _headers(mail: SendMail, now: datetime) -> Iterator[tuple[str, list[str]]]:
     sender_address(mail)
-    references = [reference for reference in mail.references if is_message_id(reference)]
+    references = [written for text in mail.references if (written := ascii_message_id(text))]
     yield "From", people_words([mail.sender])
     yield "To", people_words(mail.to)
     yield "Cc", people_words(mail.cc)
     yield "Subject", text_words(mail.subject)
     yield "Date", [format_datetime(now.astimezone(UTC))]  # an offset would tell where the owner is
-    yield "Message-ID", [mail.message_id]
+    yield "Message-ID", [written_id(mail)]
     yield "In-Reply-To", references[-1:]
     yield "References", references[:1] + references[1:][-_RECENT_REFERENCES:]
     yield AGENT_HEADER, ["freebusy"]

@@ -36,8 +36,11 @@ def ascii_address(address: str) -> str | None:
     return written if len(written) <= 254 else None
 
 
-def is_message_id(text: str) -> bool:
-    return _MESSAGE_ID.fullmatch(text) is not None
+def ascii_message_id(text: str) -> str | None:
+    """None if it cannot be written. Ours end in the assistant's domain, which may not be ASCII."""
+    if not text.isascii() and (inner := ascii_address(text[1:-1])):
+        text = f"{text[0]}{inner}{text[-1]}"
+    return text if _MESSAGE_ID.fullmatch(text) else None
 
 
 def text_words(text: str) -> list[str]:

@@ -7,7 +7,6 @@ import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from typing import AnyStr
 from weakref import WeakSet
@@ -175,7 +174,6 @@ def _listen_at_path(path: Path) -> socket.socket:
 
 
 def _is_abandoned_socket(path: Path) -> bool:
-    with socket.socket(socket.AF_UNIX) as probe, suppress(OSError):
+    with socket.socket(socket.AF_UNIX) as probe:
         probe.setblocking(False)
         return path.is_socket() and probe.connect_ex(str(path)) == errno.ECONNREFUSED
-    return False

@@ -10,8 +10,8 @@ from typing import Protocol
 
 from freebusy_itip._adapters.accounts import Login, MailServer, Security
 from freebusy_itip._adapters.mail import connection
-from freebusy_itip._adapters.mail.compose import compose, sender_address
-from freebusy_itip._adapters.mail.headers import ascii_address, is_message_id
+from freebusy_itip._adapters.mail.compose import compose, sender_address, written_id
+from freebusy_itip._adapters.mail.headers import ascii_address, ascii_message_id
 from freebusy_itip._core.model.effects import SendMail
 from freebusy_itip._core.model.errors import TryLater
 
@@ -32,7 +32,7 @@ _LOGIN_NEEDED = 530
 @dataclass(frozen=True, slots=True)
 class Sent:
     refused: tuple[str, ...] = ()  # recipients who will never get this mail; the others have it
-    message_id: str | None = None  # the server's replacement for ours
+    message_id: str | None = None  # what replies will refer to, where that is not the mail's own
     reason: str = ""  # why, if any were refused
 
 
@@ -193,9 +193,11 @@ def _blames_the_sender(reply: _Reply) -> bool:
 def _replacement_id(reply: _Reply, mail: SendMail) -> str | None:
     """Outlook answers `250 2.0.0 OK <its-own-id> [Hostname=...]`. Other servers put an address there."""
     addresses = (mail.sender.address, *mail.recipients)
-    known = {mail.message_id.lower(), *(f"<{ascii_address(address)}>" for address in addresses)}
+    known = {written_id(mail).lower(), *(f"<{ascii_address(address)}>" for address in addresses)}
     words = reply.words.decode(errors="replace").split()
-    return next((w for w in words if "@" in w and is_message_id(w) and w.lower() not in known), None)
+    given = (word for word in words if "@" in word and ascii_message_id(word) and word.lower() not in known)
+    final = next(given, written_id(mail))
+    return None if final == mail.message_id else final
 
 
 def _joined(refusals: dict[str, str]) -> str:
