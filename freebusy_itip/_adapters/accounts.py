@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from freebusy_itip._core.availability.events import AllDay as AllDay
+
 # Fetched for each login and never kept, since a command may print a token that expires.
 Secret = Callable[[], str]
 
@@ -34,14 +36,6 @@ class MailServer:
 class BusyMode(StrEnum):
     AUTO = "auto"  # free-busy-query, or events where the server has no such report
     EVENTS = "events"
-
-
-class AllDay(StrEnum):
-    """Which all-day events block the day, when events are read."""
-
-    UNLESS_FREE = "unless_free"
-    ALWAYS = "always"
-    NEVER = "never"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,195 @@
+"""Requests to one CalDAV account, from any thread, with the login sent only where it is safe."""
+
+import base64
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
+
+from freebusy_itip._adapters.accounts import Login
+from freebusy_itip._adapters.calendars import transport
+from freebusy_itip._core.model.errors import BadSettings, TryLater
+
+_HEADERS = {
+    "User-Agent": "freebusy",
+    "Content-Type": "application/xml; charset=utf-8",
+    "Accept-Encoding": "identity",  # Cyrus weakens the ETag of what it compresses
+}
+_PASSING = {
+    408: "timed out",
+    423: "has the calendar locked",
+    429: "asks for fewer requests",
+    502: "is not available",
+    503: "is not available",
+    504: "is not available",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    url: str  # after redirects
+    status: int
+    text: str = field(repr=False)
+    location: str = ""
+    challenge: str = ""
+
+
+class Connection:
+    def __init__(self, url: str, login: Login | None, ca_file: Path | None) -> None:
+        self.server = f"The calendar server {transport.host_of(url)}"
+        self.url = url
+        self._login = login
+        self._ca_file = ca_file
+        self._lock = threading.Lock()
+        self._secret: str | None = None
+        self._wants_digest = False
+        self._idle: list[_Client] = []
+
+    def request(self, method: str, url: str, body: str, headers: Mapping[str, str]) -> Reply:
+        """Raises `TryLater` for a refused login, and for a server that is out of reach or busy."""
+        for _ in range(transport.MAX_REDIRECTS):
+            self._check_safe(url)
+            reply = self._logged_in(method, url, body, headers)
+            if reply.status in _PASSING:
+                raise TryLater(
+                    f"{self.server} {_PASSING[reply.status]} (HTTP {reply.status}). "
+                    "If this lasts, check the server."
+                )
+            if reply.status not in transport.REDIRECTS or not reply.location:
+                return reply
+            url = reply.location
+        raise TryLater(f"{self.server} redirects in a circle. Check calendar.url.")
+
+    def forget_secret(self) -> None:
+        with self._lock:
+            self._secret = None
+
+    def close(self) -> None:
+        self.forget_secret()
+        while self._idle:
+            self._idle.pop().close()
+
+    def _check_safe(self, url: str) -> None:
+        host = transport.host_of(url) or "a malformed address"
+        if not transport.are_related(self.url, url):
+            raise BadSettings(
+                f"{self.server} points to {host}, which gets no login from here. "
+                "If you trust it, put its address in calendar.url."
+            )
+        if not transport.is_confidential(url):
+            raise BadSettings(
+                f"The login would travel to {host} unencrypted. Use an https:// address in calendar.url, "
+                "and check that the server does not redirect to http://."
+            )
+
+    def _logged_in(self, method: str, url: str, body: str, headers: Mapping[str, str]) -> Reply:
+        tried = None
+        for _ in range(3):  # as it stands; with a renewed token; by Digest
+            proof = (self._current_secret(), self._wants_digest)
+            if proof == tried:
+                break
+            tried = proof
+            with self._client() as client:
+                reply = client.send(method, url, body, headers, self._auth(*proof))
+            if reply.status != 401:
+                return reply
+            if "digest" in reply.challenge and "basic" not in reply.challenge and not self._wants_digest:
+                self._wants_digest = True
+            else:
+                self.forget_secret()
+        self.forget_secret()
+        if self._login is None:
+            raise TryLater(f"{self.server} wants a login. Set calendar.username and its password.")
+        raise TryLater(
+            f"{self.server} refuses the login of {self._login.username}. "
+            "Check the password or token; most providers need an app password."
+        )
+
+    def _current_secret(self) -> str:
+        with self._lock:
+            if self._secret is None:
+                self._secret = self._login.secret() if self._login else ""
+            return self._secret
+
+    def _auth(self, secret: str, digest: bool) -> Any:
+        """Sent unasked, which saves a round trip for each command."""
+        from niquests.auth import BearerTokenAuth, HTTPDigestAuth
+
+        if self._login is None:
+            return None
+        if self._login.is_token:
+            return BearerTokenAuth(secret.strip())
+        if digest:
+            return HTTPDigestAuth(self._login.username, secret)
+        pair = base64.b64encode(f"{self._login.username}:{secret}".encode()).decode()
+
+        def basic(request: Any) -> Any:
+            request.headers["Authorization"] = f"Basic {pair}"
+            return request
+
+        return basic
+
+    @contextmanager
+    def _client(self) -> Iterator["_Client"]:
+        with self._lock:
+            client = self._idle.pop() if self._idle else _Client(self.url, self._ca_file, self.server)
+        try:
+            yield client
+        finally:
+            self._idle.append(client)
+
+
+class _Client:
+    """caldav's client, for one request at a time.
+
+    The reply is taken from the HTTP session, because caldav drops the body of a 403, which is where
+    Cyrus says that a UID is taken.
+    """
+
+    def __init__(self, url: str, ca_file: Path | None, server: str) -> None:
+        from caldav.davclient import DAVClient
+
+        transport.silence_libraries()
+        self._server = server
+        self._replies: list[Reply] = []
+        self._dav: Any = DAVClient(
+            url,
+            headers=_HEADERS,
+            ssl_verify_cert=transport.authorities(ca_file),
+            enable_rfc6764=False,
+            rate_limit_handle=False,
+        )
+        self._dav.timeout = (transport.CONNECT_SECONDS, transport.READ_SECONDS)
+        self._dav.session.trust_env = not transport.is_loopback(url)
+        self._dav.session.hooks["response"].append(self._keep)
+
+    def send(self, method: str, url: str, body: str, headers: Mapping[str, str], auth: Any) -> Reply:
+        from caldav.lib.error import DAVError
+
+        self._dav.auth = auth
+        try:
+            with suppress(DAVError):  # raised for a status, which the caller judges
+                transport.reaching(self._server, lambda: self._dav.request(url, method, body, headers))
+            return self._replies[-1]
+        finally:
+            self._replies.clear()
+
+    def close(self) -> None:
+        self._dav.close()
+
+    def _keep(self, response: Any, **_: object) -> None:
+        location = response.headers.get("Location", "")
+        self._replies.append(
+            Reply(
+                response.url,
+                response.status_code,
+                (response.content or b"").decode("utf-8-sig", errors="replace"),
+                urljoin(response.url, location) if location else "",
+                response.headers.get("WWW-Authenticate", "").lower(),
+            )
+        )
+        # Otherwise caldav writes a body that is not valid XML, titles and all, to the root logger.
+        response.headers["Content-Type"] = "application/octet-stream"

@@ -1,0 +1,94 @@
+"""A read-only calendar that is an .ics address or file. The address is a secret, and is never shown."""
+
+import codecs
+import hashlib
+import re
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import urljoin
+
+from freebusy_itip._adapters.calendars import transport
+from freebusy_itip._adapters.calendars.free_busy import published_periods
+from freebusy_itip._core.availability.events import BusyRules, Events, parse_times
+from freebusy_itip._core.model.errors import BadInput, BadSettings, TryLater
+from freebusy_itip._core.model.spans import Span
+
+MAX_BYTES = 50_000_000
+
+
+class Feed:
+    def __init__(self, source: str, number: int, rules: BusyRules, ca_file: Path | None) -> None:
+        self._source = re.sub(r"(?i)^webcals?://", "https://", source.strip())
+        self._is_file = "://" not in self._source
+        where = self._source if self._is_file else transport.host_of(self._source)
+        self._name = f"Calendar feed {number} ({where})" if where else f"Calendar feed {number}"
+        self._rules = rules
+        self._ca_file = ca_file
+        self._parsed: dict[bytes, tuple[Events, list[Span]]] = {}
+
+    def busy(self, span: Span, without: Collection[str]) -> list[Span]:
+        content = self._read() if self._is_file else self._download()
+        if len(content) > MAX_BYTES:
+            raise TryLater(f"{self._name} is over {MAX_BYTES // 1_000_000} MB. Publish fewer years of it.")
+        try:
+            events, periods = self._parse(content)
+            return events.busy(span, without) + periods
+        except BadInput as error:
+            raise TryLater(f"{self._name} cannot be read: {error}. Correct that at its source.") from None
+
+    def _parse(self, content: bytes) -> tuple[Events, list[Span]]:
+        """A feed holds years of events and seldom changes, so the last one is kept."""
+        digest = hashlib.sha256(content).digest()
+        if digest not in self._parsed:
+            wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            text = content.decode("utf-16" if wide else "utf-8", errors="replace")
+            periods = published_periods(parse_times(text)) if "BEGIN:VFREEBUSY" in text.upper() else []
+            self._parsed = {digest: (Events(text, self._rules), periods)}
+        return self._parsed[digest]
+
+    def _read(self) -> bytes:
+        try:
+            with Path(self._source).open("rb") as file:
+                return file.read(MAX_BYTES + 1)
+        except (FileNotFoundError, IsADirectoryError):
+            raise BadSettings(f"{self._name} is not a file. Correct its path in calendar.feeds.") from None
+        except OSError as error:
+            raise TryLater(f"{self._name} cannot be opened: {error.strerror}. Check the file.") from None
+
+    def _download(self) -> bytes:
+        url = self._source
+        for _ in range(transport.MAX_REDIRECTS):
+            if not transport.is_confidential(url):
+                raise BadSettings(f"{self._name} leads to no https:// address. Correct it in calendar.feeds.")
+            if transport.is_loopback(url) and not transport.is_loopback(self._source):
+                raise TryLater(f"{self._name} redirects to this machine. Check it in calendar.feeds.")
+            status, url, content = transport.reaching(self._name, lambda: self._get(url))  # noqa: B023
+            if status == 200:
+                return content
+            if status not in transport.REDIRECTS:
+                break
+        raise TryLater(
+            f"{self._name} answers with HTTP {status}. If this lasts, publish the calendar again "
+            "and put its new address in calendar.feeds."
+        )
+
+    def _get(self, url: str) -> tuple[int, str, bytes]:
+        """The status, where it redirects to, and the body up to just past the limit."""
+        import niquests
+
+        transport.silence_libraries()
+        with niquests.Session() as session:
+            session.trust_env = not transport.is_loopback(url)
+            response = session.get(
+                url,
+                timeout=(transport.CONNECT_SECONDS, transport.READ_SECONDS),  # type: ignore[arg-type]
+                verify=transport.authorities(self._ca_file),
+                allow_redirects=False,
+                stream=True,
+            )
+            content = bytearray()
+            for chunk in response.iter_content(1 << 16):
+                content += chunk
+                if len(content) > MAX_BYTES:
+                    break
+            return response.status_code or 0, urljoin(url, response.headers.get("Location")), bytes(content)

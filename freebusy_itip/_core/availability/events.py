@@ -1,0 +1,288 @@
+"""Reduces a calendar's events to busy time.
+
+Only the lines that bear on time are parsed, so no title, place or note is ever held here, and a broken
+one cannot spoil the calendar.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from enum import StrEnum
+from functools import cached_property, partial
+from itertools import takewhile
+from typing import Any, TypeVar
+
+from icalendar import Calendar, Component, vDDDLists, vDDDTypes, vRecur
+from recurring_ical_events import EventAdapter, Series  # type: ignore[import-untyped]
+
+from freebusy_itip._core.availability.ical_zones import CalendarZones
+from freebusy_itip._core.availability.recurrence import check_rule
+from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.spans import Span, intersect
+
+MAX_OCCURRENCES = 5_000
+MAX_STEPS = 200_000  # from a series' start to the range; it stands for a time limit, as there is no clock
+
+_DAY = timedelta(days=1)
+_TIMES = ("DTSTART", "DTEND", "RECURRENCE-ID")
+_TIME_LISTS = ("RDATE", "EXDATE")
+_FOLD = re.compile(r"\n[ \t]")
+_WANTED = re.compile(
+    r"(?:BEGIN|END):[A-Z-]+\s*$|SEQUENCE:\d{1,9}$|ATTENDEE;.*DECLINED"
+    r"|(?:UID|DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|RECURRENCE-ID|STATUS|TRANSP"
+    r"|FREEBUSY|FBTYPE|TZID|TZNAME|TZOFFSETFROM|TZOFFSETTO)[;:]",
+    re.IGNORECASE,
+)
+
+T = TypeVar("T")
+
+
+class AllDay(StrEnum):
+    """Which all-day events block the day, when events are read."""
+
+    UNLESS_FREE = "unless_free"
+    ALWAYS = "always"
+    NEVER = "never"
+
+
+@dataclass(frozen=True, slots=True)
+class BusyRules:
+    """Whose time it is, and what takes it up."""
+
+    zone: tzinfo  # of all-day events and floating times
+    owner_addresses: Collection[str] = ()
+    all_day: AllDay = AllDay.UNLESS_FREE
+
+    def blocks(self, event: Component) -> bool:
+        if _word(event, "STATUS") == "CANCELLED" or self._declined(event):
+            return False
+        if self.all_day is not AllDay.UNLESS_FREE and _is_all_day(event):
+            return self.all_day is AllDay.ALWAYS
+        return _word(event, "TRANSP") != "TRANSPARENT"
+
+    def _declined(self, event: Component) -> bool:
+        ours = {address.casefold() for address in self.owner_addresses}
+        return any(
+            str(attendee.params.get("PARTSTAT", "")).upper() == "DECLINED"
+            and str(name).casefold().removeprefix("mailto:") in ours
+            for attendee in values(event, "ATTENDEE")
+            for name in (attendee, attendee.params.get("EMAIL"))  # iCloud's address is a token
+        )
+
+
+class Events:
+    """The events of an iCalendar text. Whatever cannot be read raises `BadInput`: unknown is not free."""
+
+    def __init__(self, text: str, rules: BusyRules) -> None:
+        self._entries = [entry for calendar in parse_times(text) for entry in _entries(calendar, rules)]
+
+    def busy(self, span: Span, without: Collection[str] = ()) -> list[Span]:
+        """Merged busy time inside the span, less the events with those UIDs."""
+        kept = (entry for entry in self._entries if entry.uid not in without)
+        return intersect((busy for entry in kept for busy in entry.busy(span)), [span])
+
+    def span_of(self, uid: str) -> Span | None:
+        """When that event first takes place, whether or not it blocks the time."""
+        return next((entry.first_span() for entry in self._entries if entry.uid == uid), None)
+
+
+def parse_times(text: str) -> list[Component]:
+    """The text's VCALENDARs, with only the properties that bear on time."""
+    unfolded = _FOLD.sub("", re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "")))
+    lines = [line.rstrip() for line in unfolded.split("\n") if _WANTED.match(line)]
+    whole = bool(lines) and lines[-1].upper() == "END:VCALENDAR"
+    found = discreetly(lambda: Calendar.from_ical("\r\n".join(lines) + "\r\n", multiple=True), "it")
+    begun = sum(line.upper() == "BEGIN:VCALENDAR" for line in lines)
+    if not whole or len(found) != begun:
+        raise BadInput("it is not a whole iCalendar file")
+    return list(found)
+
+
+def uids_in(text: str) -> set[str]:
+    return {str(event.get("UID", "")) for found in parse_times(text) for event in found.walk("VEVENT")}
+
+
+def discreetly(work: Callable[[], T], subject: str) -> T:
+    """Does the work, and on failure raises a `BadInput` that quotes nothing, not even by its cause."""
+    try:
+        return work()
+    except _Refused as refusal:
+        reason = str(refusal)
+    except Exception:  # noqa: BLE001 - the parsers raise many types, and quote the event in them
+        reason = "is not valid iCalendar"
+    raise BadInput(f"{subject} {reason}")
+
+
+def values(component: Component, name: str) -> list[Any]:
+    """A property's values, however often it is given."""
+    found = component.get(name, [])
+    return found if isinstance(found, list) else [found]
+
+
+def placed(value: Any, tzid: str | None, zones: CalendarZones, floating: tzinfo) -> Any:
+    """A date, time or period, with its zone taken from its own calendar and not from icalendar's cache."""
+    if isinstance(value, tuple):
+        return tuple(placed(part, tzid, zones, floating) for part in value)
+    if not isinstance(value, datetime):
+        return value
+    return value.replace(tzinfo=_zone(tzid, zones) if tzid else value.tzinfo or floating)
+
+
+class _Refused(Exception):
+    """A reason in our own words, and so safe to show."""
+
+
+class _Entry:
+    """One event or series, with its changed occurrences."""
+
+    def __init__(self, uid: str, events: list[Component], zones: CalendarZones, rules: BusyRules) -> None:
+        self.uid = uid
+        self._events = events
+        self._zones = zones
+        self._rules = rules
+
+    def busy(self, span: Span) -> list[Span]:
+        # Passed over before it is checked, so that an old or free event with a flaw stops nothing.
+        if all(_is_far_from(span, event) for event in self._events):
+            return []
+        return discreetly(partial(self._expand, span), self._subject())
+
+    def first_span(self) -> Span:
+        return discreetly(lambda: self._span(self._placed[0].start, self._placed[0].end), self._subject())
+
+    def _subject(self) -> str:
+        day = _day(self._events[0], "DTSTART")
+        return f"an event that starts on {day}" if day else "an event"
+
+    @cached_property
+    def _placed(self) -> list[Any]:
+        return [EventAdapter(_with_zones(event, self._zones, self._rules.zone)) for event in self._events]
+
+    @cached_property
+    def _series(self) -> Any:
+        return Series(self._placed)
+
+    def _expand(self, span: Span) -> list[Span]:
+        if not any(map(self._rules.blocks, self._events)):
+            return []
+        # A day more, for all-day events that end as they start.
+        start, end = (moment.astimezone(self._rules.zone) for moment in (span.start - _DAY, span.end))
+        self._check_size(start, end)
+        return [
+            self._span(occurrence.start, occurrence.end)
+            for occurrence in self._series.between(start, end)
+            if self._rules.blocks(occurrence.as_component(keep_recurrence_attributes=False))
+        ]
+
+    def _check_size(self, start: datetime, end: datetime) -> None:
+        """The library lists a rule's occurrences all at once, so they are counted one by one first."""
+        first, last = start.replace(tzinfo=None), end.replace(tzinfo=None) + _DAY
+        in_range = 0
+        for rule in getattr(self._series.recurrence, "rrules", ()):
+            walls = (moment.replace(tzinfo=None) for moment in rule)
+            for step, wall in enumerate(takewhile(lambda wall: wall <= last, walls)):
+                in_range += wall >= first
+                if in_range > MAX_OCCURRENCES:
+                    raise _Refused(f"repeats more than {MAX_OCCURRENCES:,} times in the days asked for")
+                if step > MAX_STEPS:
+                    raise _Refused(f"repeats more than {MAX_STEPS:,} times before the days asked for")
+
+    def _span(self, start: date, end: date) -> Span:
+        if not isinstance(start, datetime) and not isinstance(end, datetime):
+            end = max(end, start + _DAY)
+        return Span(_instant(start, self._rules.zone), _instant(end, self._rules.zone))
+
+
+def _entries(calendar: Component, rules: BusyRules) -> Iterator[_Entry]:
+    zones = discreetly(lambda: CalendarZones(calendar), "a time zone")  # type: ignore[arg-type]
+    by_uid = defaultdict(list)
+    for event in calendar.walk("VEVENT"):
+        by_uid[str(event.get("UID", ""))].append(event)
+    for uid, events in by_uid.items():
+        changes = [event for event in events if "RECURRENCE-ID" in event]
+        masters = [event for event in events if "RECURRENCE-ID" not in event]
+        if not masters:
+            yield _Entry(uid, changes, zones, rules)
+        # Some feeds give many events one UID, or none. The library would keep only one of them.
+        for master in masters:
+            yield _Entry(uid, [master, *changes], zones, rules)
+
+
+def _with_zones(event: Component, zones: CalendarZones, floating: tzinfo) -> Component:
+    if event.errors and any(name != "ATTENDEE" for name, _ in event.errors):
+        raise _Refused("has a time or rule that is not valid")
+    copy = event.copy()
+    for name in filter(event.__contains__, _TIMES):
+        given = event[name]
+        copy[name] = vDDDTypes(placed(given.dt, given.params.get("TZID"), zones, floating))
+        if "RANGE" in given.params:
+            copy[name].params["RANGE"] = given.params["RANGE"]
+    for name in filter(event.__contains__, _TIME_LISTS):
+        copy[name] = [
+            vDDDLists([placed(item.dt, given.params.get("TZID"), zones, floating) for item in given.dts])
+            for given in values(event, name)
+        ]
+    if "DTSTART" not in copy:
+        if "RECURRENCE-ID" not in copy:
+            raise _Refused("has no start")
+        copy["DTSTART"] = copy["RECURRENCE-ID"]
+    copy["RRULE"] = [_usable(rule, copy["DTSTART"].dt) for rule in values(event, "RRULE") if rule]
+    return copy
+
+
+def _usable(given: vRecur, start: date) -> vRecur:
+    rule = vRecur(given)
+    if "UNTIL" in rule and isinstance(start, datetime):
+        # The library reads a date or wall time here as UTC, which loses the last occurrence.
+        until = rule["UNTIL"][0]
+        until = until if isinstance(until, datetime) else datetime.combine(until, time(23, 59, 59))
+        rule["UNTIL"] = [until.replace(tzinfo=until.tzinfo or start.tzinfo).astimezone(UTC)]
+    try:
+        check_rule(rule, start)
+    except BadInput:
+        raise _Refused("has a repeat rule that cannot be followed") from None
+    return rule
+
+
+def _zone(tzid: str, zones: CalendarZones) -> tzinfo:
+    zone = zones.zone(tzid)
+    if zone is None:
+        raise _Refused("is in a time zone that the calendar does not define")
+    return zone
+
+
+def _is_far_from(span: Span, event: Component) -> bool:
+    """True only if no zone could bring the event into the span."""
+    start, end = _day(event, "DTSTART"), _day(event, "DTEND")
+    if start is None or any(name in event for name in ("RRULE", "RDATE", "RECURRENCE-ID", "DURATION")):
+        return False
+    if "DTEND" in event and end is None:
+        return False
+    first, last = sorted((start, end or start))
+    return last < span.start.date() - 2 * _DAY or first > span.end.date() + 2 * _DAY
+
+
+def _given_time(event: Component, name: str) -> object:
+    given = event.get(name)
+    return given.dt if isinstance(given, vDDDTypes) else None
+
+
+def _day(event: Component, name: str) -> date | None:
+    moment = _given_time(event, name)
+    return date(moment.year, moment.month, moment.day) if isinstance(moment, date) else None
+
+
+def _is_all_day(event: Component) -> bool:
+    start = _given_time(event, "DTSTART")
+    return isinstance(start, date) and not isinstance(start, datetime)
+
+
+def _instant(moment: date, zone: tzinfo) -> datetime:
+    wall = moment if isinstance(moment, datetime) else datetime.combine(moment, time.min)
+    return wall if wall.tzinfo else wall.replace(tzinfo=zone)
+
+
+def _word(event: Component, name: str) -> str:
+    return str(event.get(name, "")).upper()

@@ -1,0 +1,1 @@
+"""The demo: the real engine on embedded servers."""
