@@ -14,8 +14,9 @@ _REPORT_HEADERS = {"x-hmxmroriginalrecipient", "tls-report-domain"}
 _REPORT_TYPES = {"message/disposition-notification", "message/feedback-report"}
 _TAGS = r"(?:\[[^\]]{0,40}\] ?){0,3}"
 _AUTO_REPLY_SUBJECT = re.compile(
-    rf"{_TAGS}[\[(*]{{0,3}}(?:(?:out of (?:the )?office )?auto(?:matic|mated)?[ -]?(?:reply|respons?e?|antwort)"
-    r"|out of (?:the )?office (?:reply|re)|automatische antwort|abwesenheits(?:notiz|meldung|nachricht)"
+    rf"{_TAGS}[\[(*]{{0,3}}(?:(?:out of (?:the )?office )?auto(?:matic"
+    rf"|mated)?[ -]?(?:reply|respons?e?|antwort)"
+    r"|out of (?:the )?office(?: reply|:? re)|automatische antwort|abwesenheits(?:notiz|meldung|nachricht)"
     r"|réponse automatique|message d.absence|respuesta automática|autorespuesta|resposta automática"
     r"|risposta automatica|automatisch antwoord|automatiskt? svar|autosvar|automaattinen vastaus"
     r"|odpowiedź automatyczna|автоматический ответ|автоответ|自動応答|自動返信|自动回复|自动答复)"
@@ -26,7 +27,7 @@ _AUTO_REPLY_SUBJECT = re.compile(
 _AWAY_SUBJECT = re.compile(
     rf"{_TAGS}(?:out of (?:the )?office|ooo|auto|away from (?:the |my )?(?:office|mail)|abwesend|abwesenheit"
     r"|nicht im büro|außer haus|absente?(?: du bureau)?|absence(?: du bureau)?|ausente(?: de la oficina)?"
-    r"|fuera de (?:la )?oficina) ?(?:$|[:(]|- )",
+    r"|fuera de (?:la )?oficina) ?(?:$|[:(]|- |(?:until|bis|jusqu|hasta)\b)",
     re.IGNORECASE,
 )
 _RECEIPT_SUBJECT = re.compile(

@@ -7,24 +7,27 @@ date that is kept leads to a booking that nobody meant.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from freebusy_itip._core.model.mail import Forward
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.reading.mail import attributions, header_blocks
 from freebusy_itip._core.reading.mail.boilerplate import without_boilerplate
-from freebusy_itip._core.reading.mail.decoding import printable
+from freebusy_itip._core.reading.mail.decoding import decode_words, printable
 from freebusy_itip._core.reading.mail.headers import addresses_in, instant_of, people_in
 from freebusy_itip._core.reading.mail.html_text import html_to_text
 
 MAX_CHARACTERS = 50_000
 
 _FORWARD_SUBJECT = re.compile(
-    r"(?:\[[^\]]{0,40}\] ?){0,3}\[?(?:fwd?|wg|tr|rv|enc|i|doorst|vb|vl|pd|İlt|пересл|転送|转发|轉寄) ?[:\uff1a]"
+    r"(?:\[[^\]]{0,40}\] ?){0,3}\[?(?:fwd?|wg|tr|rv|enc|i|doorst|vb|vl|pd|İlt|пересл"
+    r"|転送|转发|轉寄) ?[:\uff1a]"
     r"|.*\(fwd\)$",
     re.IGNORECASE,
 )
 _MAILTO = re.compile(r" ?<mailto:[^<>]*>")
+# Gmail wraps an attribution before the address's closing bracket, which then looks like a quote mark.
+_WRAPPED_BRACKET = re.compile(r"(<\n?[^\s<>@]{1,64}@[^\s<>]{1,255})\n>")
 _NARROWEST_WRAP = 70
 
 
@@ -52,7 +55,8 @@ def _tidy_lines(text: str) -> list[str]:
     if len(text) > MAX_CHARACTERS:
         text = text[:MAX_CHARACTERS].rpartition("\n")[0] or text[:MAX_CHARACTERS]
     lines = printable(text).replace("\r\r\n", "\n").splitlines()
-    return [" ".join(line.split()) for line in lines]
+    tidy = "\n".join(" ".join(line.split()) for line in lines)
+    return _WRAPPED_BRACKET.sub(r"\1>", tidy).split("\n")
 
 
 def _joined(lines: Sequence[str]) -> str:
@@ -60,7 +64,7 @@ def _joined(lines: Sequence[str]) -> str:
 
 
 def _is_quoted(line: str) -> bool:
-    return line.startswith((">", "\uff1e", "| ")) and line != ">:"  # the end of a wrapped attribution
+    return line.startswith((">", "\uff1e", "| "))
 
 
 def _unquoted(line: str) -> str:
@@ -77,38 +81,56 @@ def _pieces(line: str) -> list[str]:
 def _split(lines: Sequence[str]) -> tuple[str, int]:
     """The own words, and the first line that comes from an earlier mail."""
     history = _start_of_history(lines)
+    foreign = _foreign_lines(lines, history)
+    stretches = groupby(range(history), key=foreign.__contains__)
+    own = [
+        without_boilerplate([lines[n] for n in stretch])
+        for is_foreign, stretch in stretches
+        if not is_foreign
+    ]
+    return _joined([line for stretch in own for line in (*stretch, "")]), min([history, *foreign])
+
+
+def _foreign_lines(lines: Sequence[str], history: int) -> set[int]:
+    """The quotations and attributions above the history."""
     foreign = {index for index in range(history) if _is_quoted(lines[index]) or _is_overflow(lines, index)}
     for index in range(history):
         if index in foreign or not lines[index]:
             continue
-        following = next((lines[n] for n in range(index + 1, len(lines)) if lines[n]), "")
-        start = attributions.start_of_attribution(lines, index, before_quote=_is_quoted(following))
-        if start is not None:
-            foreign.update(range(start, index + 1))
-            if not _is_quoted(following):  # nothing marks where this quotation ends
-                history = index + 1
-                break
-    stretches: list[list[str]] = [[]]
-    for index in range(history):
-        if index not in foreign:
-            stretches[-1].append(lines[index])
-        elif stretches[-1]:
-            stretches.append([])
-    own_words = _joined([line for stretch in stretches for line in (*without_boilerplate(stretch), "")])
-    return own_words, min([history, *foreign])
+        before_quote = _is_quoted(next((lines[n] for n in range(index + 1, len(lines)) if lines[n]), ""))
+        start = attributions.start_of_attribution(lines, index, before_quote=before_quote)
+        if start is None:
+            continue
+        if not before_quote:  # nothing marks where this quotation ends
+            return foreign.union(range(start, history))
+        foreign.update(range(start, index + 1))
+    return foreign
 
 
 def _start_of_history(lines: Sequence[str]) -> int:
     """The line from which everything belongs to an earlier mail, whether marked with ">" or not."""
-    after_quote = False
-    for index, line in enumerate(lines):
-        if _is_quoted(line):
-            if not after_quote and header_blocks.is_forward_marker(_unquoted(line)):
+    for is_quoted, run in groupby(range(len(lines)), key=lambda index: _is_quoted(lines[index])):
+        indexes = list(run)
+        if is_quoted and _heads_history([_unquoted(lines[index]) for index in indexes]):
+            return indexes[0]
+        for index in () if is_quoted else indexes:
+            if header_blocks.is_marker(lines[index]) or header_blocks.header_block_at(lines, index):
                 return index
-            after_quote = after_quote or bool(_unquoted(line))
-        elif header_blocks.is_marker(line) or header_blocks.header_block_at(lines, index):
-            return index
     return len(lines)
+
+
+def _heads_history(quotation: Sequence[str]) -> bool:
+    """Whether it starts a forward, or is only the heading of a mail whose text follows unmarked."""
+    lines = [line for line in quotation if line]
+    if not lines:
+        return False
+    if header_blocks.is_forward_marker(lines[0]):
+        return True
+    start = int(header_blocks.is_marker(lines[0]))
+    block = header_blocks.header_block_at(lines, start)
+    if (block.end if block else start) == len(lines):
+        return True
+    return attributions.start_of_attribution(lines, len(lines) - 1, before_quote=False) == 0
 
 
 def _is_overflow(lines: Sequence[str], index: int) -> bool:
@@ -135,7 +157,7 @@ def _forward(earlier: Sequence[str], subject: str) -> Forward | None:
         date = block.fields.get("date", "")
         return Forward(
             sender=_person(block.fields["from"]),
-            subject=block.fields.get("subject", ""),
+            subject=decode_words(block.fields.get("subject", "")),
             text=_words_of(lines[block.end :]),
             sent=instant_of(date) if re.search(r":\d\d [+-]\d{4}\b", date) else None,  # else no zone is known
         )

@@ -19,11 +19,13 @@ _DEVICE_LINE = re.compile(
     r"|télécharge[rz]|envoyé (?:de|depuis|à partir de|avec)|enviado (?:desde|de|do|con)|inviato da(?:l)?"
     r"|(?:verstuurd|verzonden) (?:vanaf|vanuit|met)|sendt fra min|skickat från min)"
     rf"(?: {_DEVICE_FILLER})* {_DEVICE}(?:[ -](?:{_DEVICE}|{_DEVICE_FILLER}))*"
-    r"(?: ?[<(]https?:\S*)?[.,]?(?: (?:- )?(?:please )?(?:excuse|pardon|forgive)[a-z ]{0,30}(?:typos|brevity)\.?)?",
+    r"(?: ?[<(]https?:\S*)?[.,]?(?: (?:- )?(?:please )?(?:excuse|pardon"
+    r"|forgive)[a-z ]{0,30}(?:typos|brevity)\.?)?",
     re.IGNORECASE,
 )
 _NOTICE_OPENING = re.compile(
-    r"\W{0,10}(?:(?:confidential(?:ity)?|legal|important|privacy) (?:notice|note|statement|warning)|disclaimer"
+    r"\W{0,10}(?:(?:confidential(?:ity)?|legal|important|privacy) (?:notice|note"
+    r"|statement|warning)|disclaimer"
     r"|(?:notice|confidential(?:ity)?|hinweis|aviso|avis|avertissement)\b.{0,25}:"
     r"|(?:this|the) (?:e-?mail|message|communication|transmission|electronic|information|contents?)\b"
     r"|if you (?:are not the|have received this|received this)|diese (?:e-?mail|nachricht)"

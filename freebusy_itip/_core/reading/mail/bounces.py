@@ -1,6 +1,7 @@
 """Mail from a mail server about another mail: whether that one failed, and which one it was."""
 
 import re
+from dataclasses import replace
 
 from freebusy_itip._core.model.mail import Automatic, Bounce
 from freebusy_itip._core.reading.mail.decoding import decode_words
@@ -19,16 +20,18 @@ _POSTMASTER = re.compile(
 # No person gives a mail one of these subjects.
 _SERVER_SUBJECT = re.compile(
     r"(?:undeliverable|unzustellbar|non remis|no se puede entregar|onbestelbaar|non recapitabile"
-    r"|returned mail|mail delivery failed|delivery (?:status )?notification|delivery delayed) ?:"
+    r"|returned mail|mail delivery failed|delivery status notification) ?:"
     r"|delivery status notification(?: \(|$)|undelivered mail returned to sender|failure notice$"
     r"|mail system error - returned mail",
     re.IGNORECASE,
 )
 # These count only when something else says that a program sent the mail.
 _ABOUT_DELIVERY = re.compile(
-    r"undeliver|delivery (?:has )?(?:fail|status|report|error|problem)|(?:not|n't) be delivered|failure notice"
+    r"undeliver|delivery (?:has )?(?:fail|status|report|error|problem)|(?:not"
+    r"|n't) be delivered|failure notice"
     r"|returned (?:mail|to sender)|bounce notif|user unknown|unknown user|unable to deliver|unzustellbar"
-    r"|nicht zugestellt|non remis|non distribu|no se (?:puede|pudo) entregar|\b5[05]\d[ -]#?5\.\d\.\d|\b55[0-4] ",
+    r"|nicht zugestellt|non remis|non distribu|no se (?:puede|pudo) entregar"
+    r"|\b5[05]\d[ -]#?5\.\d\.\d|\b55[0-4] (?:<|user|unknown|no such|mailbox|invalid|requested)",
     re.IGNORECASE,
 )
 _NOT_A_FAILURE_SUBJECT = re.compile(
@@ -37,7 +40,8 @@ _NOT_A_FAILURE_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _STILL_TRYING = re.compile(
-    r"warning (?:message )?only|(?:do not|don't) (?:need|have) to resend|will (?:keep|continue) (?:trying|to try)"
+    r"warning (?:message )?only|(?:do not|don't) (?:need|have) to resend"
+    r"|will (?:keep|continue) (?:trying|to try)"
     r"|will be retried|has not yet been delivered|delivery attempts will continue",
     re.IGNORECASE,
 )
@@ -73,9 +77,7 @@ def delivery_notice(mail: Part, subject: str, text: str) -> Automatic | None:
 
 
 def bounce_of(mail: Part, text: str) -> Bounce:
-    returned = "\n".join(
-        [*(part.text()[:_MAX_SEARCHED] for part in mail.leaves() if _is_returned(part)), text]
-    )
+    returned = "\n".join([*(_opening(part) for part in mail.leaves() if _is_returned(part)), text])
     # Only the first: the returned mail may itself quote others, which did arrive.
     enclosed = _MESSAGE_ID.search(returned)
     message_ids = message_ids_in(enclosed[1] if enclosed else "") or message_ids_in(
@@ -97,7 +99,11 @@ def _is_from_a_server(mail: Part, subject: str, text: str, *, has_status: bool) 
 
 def _status(mail: Part) -> str:
     parts = (part for part in mail.leaves() if part.media_type in _STATUS_TYPES)
-    return "\n\n".join(part.text() for part in parts)[:_MAX_SEARCHED].replace("\r", "")
+    return "\n\n".join(_opening(part) for part in parts)[:_MAX_SEARCHED].replace("\r", "")
+
+
+def _opening(part: Part) -> str:
+    return replace(part, encoded=part.encoded[:_MAX_SEARCHED]).text()
 
 
 def _explanation(text: str) -> str:

@@ -72,7 +72,8 @@ def _codec(charset: str) -> str:
 
 def decode_words(header: str) -> str:
     """A header's text as one line, with its RFC 2047 encoded words decoded."""
-    return one_line(_ENCODED_WORDS.sub(_decode_run, header))
+    # A word that was encoded twice would be decoded again by whatever writes the reply's header.
+    return one_line(_ENCODED_WORDS.sub(_decode_run, header)).replace("=?", "= ?")
 
 
 def _decode_run(run: re.Match[str]) -> str:

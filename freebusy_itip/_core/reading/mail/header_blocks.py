@@ -8,10 +8,12 @@ from freebusy_itip._core.reading.mail.attributions import CLOCK, DATE
 
 _LABELS = {
     "from": "from|von|de|van|da|fra|från|frá|od|от|от кого|отправитель|від|від кого|lähettäjä|feladó|kimden"
-    "|gönderen|de la|expéditeur|mittente|nadawca|šalje|από|dari|từ|差出人|送信元|送信者|发件人|寄件者|보낸 사람|보낸사람",
+    "|gönderen|de la|expéditeur|mittente|nadawca|šalje|από|dari|từ|差出人|送信元"
+    "|送信者|发件人|寄件者|보낸 사람|보낸사람",
     "date": "date|sent|datum|gesendet|envoyé|envoyé le|fecha|enviado|enviado el|enviada em|enviados|data"
     "|inviato|verzonden|sendt|dato|skickat|wysłano|wysłane|odesláno|дата|отправлено|надіслано|lähetetty"
-    "|päivämäärä|päiväys|dátum|elküldve|tarih|gönderildi|dată|trimis|日付|送信日時|日時|发送时间|日期|보낸 날짜|날짜",
+    "|päivämäärä|päiväys|dátum|elküldve|tarih|gönderildi|dată|trimis|日付|送信日時"
+    "|日時|发送时间|日期|보낸 날짜|날짜",
     "to": "to|an|à|a|pour|para|aan|til|till|do|komu|кому|vastaanottaja|címzett|kime|către|per|宛先|送信先"
     "|收件人|收件者|받는 사람|받는사람",
     "subject": "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|emne|ämne|temat|předmět|predmet"
@@ -26,17 +28,20 @@ _FORWARD_MARKERS = (
     r"|(?:début du )?(?:message|e-mail|courriel) (?:transféré|réexpédié|transmis)"
     r"|(?:inicio del )?mensaje reenviado|(?:begin )?doorgestuurd bericht|(?:inizio )?messaggio inoltrato"
     r"|(?:início da )?mensagem (?:re)?encaminhada|(?:start på )?videresendt (?:besked|meddelelse|melding)"
-    r"|vidarebefordrat (?:meddelande|mejl|brev)|välitetty viesti(?: alkaa)?|(?:początek )?przekazan\w+ wiadomoś\w+"
+    r"|vidarebefordrat (?:meddelande|mejl|brev)|välitetty viesti(?: alkaa)?"
+    r"|(?:początek )?przekazan\w+ wiadomoś\w+"
     r"|wiadomość przesłana dalej|přeposlaná zpráva|továbbított (?:üzenet|levél)|İletilen (?:ileti|mesaj)"
     r"|(?:начало )?(?:переадресованн|пересылаем|перенаправленн|пересланн)\w+ сообщени\w"
     r"|メッセージを転送|転送されたメッセージ|転送メッセージ|转发的?邮件|전달된 메시지"
 )
 _REPLY_MARKERS = (
     r"original[ -]?(?:message|e-?mail|appointment|nachricht|meddelande)|reply message"
-    r"|ursprüngliche (?:nachricht|mitteilung)|ursprünglicher termin|(?:message|e-mail|mail) (?:d.origine|original)"
+    r"|ursprüngliche (?:nachricht|mitteilung)|ursprünglicher termin|(?:message"
+    r"|e-mail|mail) (?:d.origine|original)"
     r"|mensaje original|mensagem original|messaggio originale|(?:oorspronkelijk|origineel) bericht"
     r"|oprindelig (?:meddelelse|besked)|opprinnelig melding|ursprungligt meddelande|alkuperäinen viesti"
-    r"|oryginalna wiadomość|wiadomość oryginalna|původní (?:zpráva|e-mail)|исходное сообщение|原始邮件|元のメッセージ"
+    r"|oryginalna wiadomość|wiadomość oryginalna|původní (?:zpráva|e-mail)"
+    r"|исходное сообщение|原始邮件|元のメッセージ"
     r"|(?:please )?(?:reply|write|type your reply) above this line"
 )
 _MARKERS = rf"(?P<forward>{_FORWARD_MARKERS})|{_REPLY_MARKERS}"

@@ -144,7 +144,7 @@ class _Parser:
             self._parts += 1
             if self._parts > MAX_PARTS:
                 raise BadInput(
-                    f"The mail has more than the limit of {MAX_PARTS:,} parts. Send it with fewer attachments."
+                    f"The mail has more than the limit of {MAX_PARTS:,} parts. Send fewer attachments."
                 )
             part.children.append(self._part(section, level, default_type))
         if not part.children and not re.search(rb"(?i)\ncontent-type:", part.encoded):
@@ -186,15 +186,15 @@ def _after(prefix: re.Pattern[bytes], data: memoryview) -> memoryview:
 def _sections(body: memoryview, boundary: str) -> Iterator[memoryview]:
     if not boundary:
         return
-    delimiter = re.escape(b"--" + boundary.strip().encode(errors="replace"))
-    start = None
-    # The look-behind follows the literal, so that the search can skip ahead to it.
-    for line in re.finditer(delimiter + rb"(?<![^\n]" + delimiter + rb")(--)?[ \t\r]*(?:\n|\Z)", body):
+    delimiter = re.escape(b"--" + boundary.strip().encode(errors="replace")) + rb"(--)?[ \t\r]*(?=\n|\Z)"
+    opening = re.match(delimiter, body)
+    start = opening.end() + 1 if opening else None
+    for line in re.finditer(rb"\n" + delimiter, body):
         if start is not None:
             section = body[start : line.start()]
-            yield section[: -2 if section[-2:] == b"\r\n" else -1]
+            yield section[:-1] if bytes(section[-1:]) == b"\r" else section
         if line[1]:
             return
-        start = line.end()
+        start = line.end() + 1
     if start is not None:
         yield body[start:]

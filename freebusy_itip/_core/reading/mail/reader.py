@@ -61,9 +61,8 @@ def _subject(message: Part) -> str:
 
 
 def _body(message: Part) -> Body:
-    is_file = message.header("content-disposition").lower().startswith("attachment")
     # A mail without a subject is not a bare body: its subject does not say "Fwd".
-    return split_body("" if is_file else body_text(message), subject=_subject(message) or "(no subject)")
+    return split_body(body_text(message), subject=_subject(message) or "(no subject)")
 
 
 def _people(message: Part, *headers: str) -> tuple[Person, ...]:
