@@ -1,6 +1,6 @@
 """The time that a set of VAVAILABILITY components leaves open (RFC 7953 section 4)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import lru_cache
@@ -10,6 +10,8 @@ from typing import Any
 from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
 from icalendar import Calendar, Component, vRecur
 
+from freebusy_itip._core.availability.ical_zones import CalendarZones
+from freebusy_itip._core.availability.recurrence import check_rule, frequency_of, pattern_of
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span, intersect, merge, subtract
 
@@ -20,8 +22,6 @@ WALL_CLOCK = "X-FREEBUSY-WALL-CLOCK"
 _BEGINNING, _END = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 _DAY = timedelta(days=1)
 _PERIODS = {"DAILY": _DAY, "WEEKLY": 7 * _DAY, "MONTHLY": None, "YEARLY": None}
-
-_Zones = Mapping[str, tzinfo]
 
 
 def open_spans(hours: str, within: Span) -> list[Span]:
@@ -62,9 +62,9 @@ class _Rule:
         """Every start in that span, and perhaps some beside it."""
         low, high = (near.start - _DAY).replace(tzinfo=None), (near.end + _DAY).replace(tzinfo=None)
         first = self.first.replace(tzinfo=None)
-        if self.period and first < low:
-            first += (low - first) // self.period * self.period - self.period  # skip the years between
-        for wall in self.rule.replace(dtstart=max(first, self.first.replace(tzinfo=None))).between(low, high):
+        if self.period:
+            first += max(0, (low - first) // self.period - 1) * self.period  # skip the years between
+        for wall in self.rule.replace(dtstart=first).between(low, high):
             if (start := wall.replace(tzinfo=self.first.tzinfo)) <= self.until:
                 yield start
 
@@ -101,15 +101,14 @@ class _Layer:
 def _layers(hours: str) -> tuple[_Layer, ...]:
     try:
         calendar = Calendar.from_ical(hours.encode())
-        # icalendar remembers a custom zone by its name for the whole process, so use this text's own.
-        zones = {zone.tz_name: zone.to_tz(lookup_tzid=False) for zone in calendar.timezones}
+        zones = CalendarZones(calendar)
         layers = [_layer(component, zones) for component in calendar.walk("VAVAILABILITY")]
     except (ValueError, TypeError, AttributeError, OverflowError) as error:
         raise BadInput(f"These hours are not a valid VAVAILABILITY: {error}. Correct them.") from error
     return tuple(sorted(layers, key=lambda layer: layer.rank))
 
 
-def _layer(component: Component, zones: _Zones) -> _Layer:
+def _layer(component: Component, zones: CalendarZones) -> _Layer:
     priority = int(component.get("PRIORITY", 0))
     if not 0 <= priority <= 9:
         raise ValueError(f"PRIORITY is {priority}, and must be from 0 to 9")
@@ -124,7 +123,7 @@ def _layer(component: Component, zones: _Zones) -> _Layer:
     return _Layer(priority and 10 - priority, covered, tuple(_all_series(component, zones)))
 
 
-def _all_series(component: Component, zones: _Zones) -> Iterator[_Series]:
+def _all_series(component: Component, zones: CalendarZones) -> Iterator[_Series]:
     parts = [(part, _moment(part, "RECURRENCE-ID", zones)) for part in component.walk("AVAILABLE")]
     for part, replaces in parts:
         series = _series(part, zones)
@@ -141,7 +140,7 @@ def _all_series(component: Component, zones: _Zones) -> Iterator[_Series]:
             yield replace(series, rule=None)
 
 
-def _series(part: Component, zones: _Zones) -> _Series:
+def _series(part: Component, zones: CalendarZones) -> _Series:
     start = _moment(part, "DTSTART", zones)
     if start is None:
         raise ValueError("an AVAILABLE has no DTSTART")
@@ -154,7 +153,7 @@ def _series(part: Component, zones: _Zones) -> _Series:
     return _Series(length, (length.after(start), *extra), rule, frozenset(skipped))
 
 
-def _length(component: Component, start: datetime, zones: _Zones) -> _Length:
+def _length(component: Component, start: datetime, zones: CalendarZones) -> _Length:
     end = _moment(component, "DTEND", zones)
     if end is None:
         length = _Length.of(component["DURATION"].dt) if "DURATION" in component else _Length()
@@ -181,32 +180,41 @@ def _extra(value: Any, zone: tzinfo | None, length: _Length) -> Span:
 def _rule(recur: Any, first: datetime) -> _Rule:
     if not isinstance(recur, vRecur):
         raise ValueError("an AVAILABLE needs its RRULE well formed, and only one")
-    frequency, interval = recur.get("FREQ", [""])[0], recur.get("INTERVAL", [1])[0]
-    if frequency not in _PERIODS or interval < 1:
-        raise ValueError("an RRULE needs a FREQ no finer than DAILY, and an INTERVAL of 1 or more")
+    frequency = frequency_of(recur)
+    if frequency not in _PERIODS:
+        raise ValueError("an RRULE needs a FREQ no finer than DAILY")
+    check_rule(recur, first)
     until = recur.get("UNTIL", [_END])[0]
     if not isinstance(until, datetime):
         until = datetime.combine(until, time.max)
-    pattern = vRecur({key: value for key, value in recur.items() if key != "UNTIL"}).to_ical().decode()
-    period = None if "COUNT" in recur else _PERIODS[frequency]
+    count = f";COUNT={recur['COUNT'][0]}" if "COUNT" in recur else ""
+    period = None if count else _PERIODS[frequency]
     return _Rule(
-        rrulestr(pattern, dtstart=first.replace(tzinfo=None)),
+        rrulestr(pattern_of(recur) + count, dtstart=first.replace(tzinfo=None)),
         first,
         until if until.tzinfo else until.replace(tzinfo=first.tzinfo),
-        period and period * interval,
+        period and period * recur.get("INTERVAL", [1])[0],
     )
 
 
-def _moment(component: Component, name: str, zones: _Zones) -> datetime | None:
+def _moment(component: Component, name: str, zones: CalendarZones) -> datetime | None:
     if name not in component:
         return None
-    return _placed(component[name].dt, zones.get(component[name].params.get("TZID")), name)
+    return _placed(component[name].dt, _zone_of(component[name], zones), name)
 
 
-def _listed(component: Component, name: str, zones: _Zones) -> Iterator[tuple[Any, tzinfo | None]]:
+def _listed(component: Component, name: str, zones: CalendarZones) -> Iterator[tuple[Any, tzinfo | None]]:
     lines = component.get(name, [])
     for line in lines if isinstance(lines, list) else [lines]:
-        yield from ((value.dt, zones.get(line.params.get("TZID"))) for value in line.dts)
+        yield from ((value.dt, _zone_of(line, zones)) for value in line.dts)
+
+
+def _zone_of(line: Any, zones: CalendarZones) -> tzinfo | None:
+    if "TZID" not in line.params:
+        return None
+    if zone := zones.zone(line.params["TZID"]):
+        return zone
+    raise ValueError(f"{line.params['TZID']} is not a known TZID")
 
 
 def _placed(value: object, zone: tzinfo | None, name: str) -> datetime:

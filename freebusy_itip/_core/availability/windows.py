@@ -33,7 +33,7 @@ _NAMED_TIMES = {"noon": "12:00pm", "midnight": "00:00", "all day": "00:00-24:00"
 _TO = r"(?: ?- ?| (?:to|until|till|through|thru) )"
 _CLOCK = r"(\d\d?)(?:[:.h]?(\d\d))?(?: ?([ap])\.?m?\b\.?| ?h\b)?"
 _TOKEN = re.compile(
-    r"(?:and|from|on)\b|[ ,&/:.]"
+    r"(?:and|from|on)\b|[ ,&/:.]|(?<=[a-z] )-(?= \d)"
     rf"|(?P<times>{_CLOCK}{_TO}{_CLOCK})(?!\d|[:.]\d)"
     rf"|(?P<days>(?P<first>every day|[^\W\d]+)\.?(?:{_TO}(?P<last>[^\W\d]+))?)"
     r"|(?P<other>[^ ,]+)"
@@ -104,7 +104,7 @@ def _windows_in(part: str) -> Iterator[Window]:
     for index in range(0, len(runs), 2):
         pair = [token for run in runs[index : index + 2] for token in run]
         days = [day for token in pair if token["days"] for day in _days(token["first"], token["last"])]
-        times = list(_ranges([token[0] for token in pair if token["times"]]))
+        times = list(_ranges([token for token in pair if token["times"]]))
         typed = ", ".join(token[0] for token in pair)
         if not times:
             raise BadInput(f'"{typed}" has no times. Write "{typed} 9:00-17:00".')
@@ -135,52 +135,58 @@ def _day(word: str) -> int:
 @dataclass(frozen=True, slots=True)
 class _Clock:
     minutes: int
+    half: str | None  # "a" or "p"
     certain: bool  # whether morning or afternoon is said: by am or pm, a leading zero, or an hour over 12
     bare: bool  # only an hour
 
     @classmethod
-    def read(cls, hour: str, minute: str, half: str) -> "_Clock":
+    def read(cls, hour: str, minute: str | None, half: str | None) -> "_Clock":
         minutes = int(hour) * _HOUR + int(minute or 0)
         if int(minute or 0) > 59 or minutes > _DAY or (half == "a" and int(hour) > 12):
-            typed = f"{hour}:{minute or '00'}{half and half + 'm'}"
+            typed = f"{hour}:{minute or '00'}{half + 'm' if half else ''}"
             raise BadInput(f'"{typed}" is not a time of day. Write one from 0:00 to 24:00.')
         if half and int(hour) <= 12:
             minutes = minutes % _NOON + (_NOON if half == "p" else 0)
-        return cls(minutes, bool(half) or hour.startswith("0") or int(hour) > 12, bare=not minute)
+        return cls(minutes, half, certain=bool(half) or hour[0] == "0" or int(hour) > 12, bare=not minute)
 
 
-def _ranges(typed_ranges: list[str]) -> Iterator[tuple[int, int]]:
+def _ranges(tokens: list[re.Match[str]]) -> Iterator[tuple[int, int]]:
     previous_end = 0
-    for typed in typed_ranges:
-        first, last = (_Clock.read(*found) for found in re.findall(_CLOCK, typed))
-        start = _start(typed, first, last, previous_end)
-        previous_end = _end(typed, start, last)
+    for token in tokens:
+        first, last = _Clock.read(*token.group(2, 3, 4)), _Clock.read(*token.group(5, 6, 7))
+        start = _start(token[0], first, last, previous_end)
+        previous_end = _end(token[0], start, first, last)
         yield start, previous_end
 
 
 def _start(typed: str, first: _Clock, last: _Clock, previous_end: int) -> int:
     start, later = first.minutes, first.minutes + _NOON
+    if start == _DAY:
+        raise BadInput(f'"{typed}" starts as the day ends. Name the next day, and start at "0:00".')
     if first.certain or start >= _NOON:
-        return start % _DAY
-    if re.search(r"p\.?m?\.?$", typed):  # "1-5pm", but "9-5pm"
-        return later if later < last.minutes else start
-    if last.certain:
+        return start
+    if last.half:  # "1-5pm" and "10-2am", but "9-5pm" and "9-11am"
+        return later if later < last.minutes or 0 < last.minutes < start else start
+    if last.certain or start >= 8 * _HOUR:
         return start
     if start < previous_end <= later:  # "9-12, 1-5"
         return later
-    could_be_evening = first.bare and start < 8 * _HOUR and start < last.minutes < _NOON
-    if start < last.minutes and (start < 6 * _HOUR or could_be_evening):
-        raise _ambiguous(typed, (later, min(last.minutes + _NOON, _DAY)), (start, last.minutes))
+    if start < last.minutes < _NOON and (start < 6 * _HOUR or first.bare):
+        raise _ambiguous(typed, (later, last.minutes + _NOON), (start, last.minutes))
     return start
 
 
-def _end(typed: str, start: int, last: _Clock) -> int:
+def _end(typed: str, start: int, first: _Clock, last: _Clock) -> int:
     end = last.minutes
     if not last.certain and end < start < end + _NOON:  # "9-5"
         end += _NOON
+        if first.minutes >= 13 * _HOUR and not first.half:  # "18:00-7:00" may well mean the whole night
+            raise BadInput(
+                f'"{typed}" mixes the 24-hour and 12-hour clocks. Did you mean "{_written(start, end)}"?'
+            )
     if end == start:
         raise BadInput(f'"{typed}" has no length. Write "9:00-21:00", or "0:00-24:00" for a whole day.')
-    if end == 0 and start < _NOON and re.search(r"a\.?m?\.?$", typed):  # 12am is often meant as noon
+    if end == 0 and start < _NOON and last.half:  # 12am is often meant as noon
         raise _ambiguous(typed, (start, _NOON), (start, _DAY))
     if end > start:
         return end
