@@ -60,8 +60,7 @@ def _explain(key: Key, kind: str, message: str, value: object) -> str:
         return 'Put the whole address in double quotes: "sam@example.org" = 2.'
     if kind == "value_error":
         return message.removeprefix("Value error, ")
-    heading = "groups.Work" if key[0] == "groups" else key[0]
-    return f"This must be a table. Write [{heading}] on a line of its own, with its keys below it."
+    return f"This must be a table. Write {_heading(key[0])} on a line of its own, with its keys below it."
 
 
 def _unknown_table(typed: str) -> str:
@@ -83,6 +82,10 @@ def _unknown_key(key: Key) -> str:
             f"Settings hold no secrets. Remove this line, and set {stem}_env to the name of an environment "
             f"variable, or {stem}_command to a command that prints it."
         )
+    if here == "mail" and re.fullmatch(
+        r"(smtp_|imap_)?(user|username|login|host|server|port)", typed.lower()
+    ):
+        return 'There is no such key. Put it in the URL, as in smtp = "smtps://user@host:465".'
     keys = {"": ("state_dir",)} | {name: tuple(table.model_fields) for name, table in TABLES.items()}
     for cutoff in (1.0, 0.8, 0.6):  # a close match in another table beats a loose one in this
         if meant := _meant(typed, keys[here], cutoff):

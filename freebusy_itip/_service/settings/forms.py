@@ -56,7 +56,7 @@ def text(value: object) -> str:
 
 
 def line(value: object) -> str:
-    typed = text(value)
+    typed = re.sub("[\xa0\u202f]", " ", text(value))
     if re.search("[\n\t\x85\u2028\u2029]", typed):
         raise ValueError("This takes one line, with no tab. Put text with backslashes in 'single quotes'.")
     return typed
@@ -270,10 +270,7 @@ def variable(value: object) -> str:
 
 
 def command(value: object) -> tuple[str, ...]:
-    if isinstance(value, list):
-        words = [text(word) for word in value]
-    else:
-        words = _split_command(name(value))
+    words = [text(word) for word in value] if isinstance(value, list) else _split_command(name(value))
     if not words or not words[0]:
         raise ValueError('This is empty. Write a command like "pass show mail", or remove the line.')
     return tuple(str(path(word)) if word.startswith("~/") else word for word in words)

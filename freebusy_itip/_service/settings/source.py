@@ -13,15 +13,18 @@ Key = tuple[str, ...]
 
 _MAX_BYTES = 1_000_000
 _STATEMENT = re.compile(r"\s*\[|[^#=]+=")
+_QUOTED_OR_ODD_SPACE = re.compile("(\"[^\"\n]*\"|'[^'\n]*')|[\xa0\u202f\u200b]")
 # What the line looks like, and the cure. The line is never shown, since it may hold a secret.
 _SLIPS = (
     (r"^[^#\"']*[\u2018\u2019\u201c-\u201e\xab\xbb]|^[^\"]*\"[^\"]*[\u201c\u201d][^\"]*$",
      'Change the curly quotes to straight ones: "like this".'),
     (r"=\s*\[?\s*\"[^\"]*\\", "In double quotes a backslash is an escape. Put a path in 'single quotes'."),
+    (r"^\s*```", "This fence was copied along with an example. Remove the line."),
     (r"^\s*(;|//)", "Begin a comment with #."),
     (r"^\s*\[", 'Write a heading like [groups.Work], or [groups."Old friends"] for a name with spaces.'),
     (r"^\s*[^\s\"'=]*@[^\s=]*\s*=", 'Put the address in double quotes: "sam@example.org" = 2.'),
     (r"^\s*[\w-]+\s*:", 'Write an equals sign, not a colon: key = "value".'),
+    (r"^[^=\"']*@[^=]*$", 'Put each address in double quotes: "sam@example.org".'),
     (r"^\s*\w+ [\w ]*\w\s*=", "A key has no spaces. Join its words with _."),
     (r"=\s*(#|$)", "The value is missing. Fill it in, or remove the line."),
     (r"=\s*(True|False|TRUE|FALSE)\s*(#|$)", "Write true and false in small letters."),
@@ -152,6 +155,11 @@ def _decode(data: bytes, path: Path) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text and not text.startswith("{\\rtf"):
-            # Text copied from a web page brings no-break spaces, which TOML does not count as spaces.
-            return re.sub(r"\r+\n|\r", "\n", re.sub("[\xa0\u202f]", " ", text)).strip("\ufeff\x1a")
+            return _tidy(text)
     raise BadSettings(f"{path} is not plain text. Save it as plain text, in UTF-8.")
+
+
+def _tidy(text: str) -> str:
+    """Text copied from a web page brings no-break spaces, which TOML allows only inside quotes."""
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text).strip("\ufeff\x1a")
+    return _QUOTED_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
