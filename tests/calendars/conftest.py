@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+import trustme
 
 from freebusy_itip._adapters.calendars.caldav_calendars import CalDavCalendars
 from server_fixtures.radicale import own_radicale, radicale, shared_radicale
@@ -41,3 +42,13 @@ def serve():
 def front(serve, radicale):
     """Radicale behind a server that notes each request, and can answer in its place."""
     return serve(behind=radicale)
+
+
+@pytest.fixture
+def secure(serve, radicale, tmp_path):
+    """The same by TLS, with a certificate from the private authority in its `ca_file`."""
+    authority = trustme.CA()
+    server = serve(behind=radicale, certificate=authority.issue_cert("localhost"))
+    server.ca_file = tmp_path / "ca.pem"
+    authority.cert_pem.write_to_path(server.ca_file)
+    return server

@@ -42,8 +42,9 @@ class ScriptedServer:
         """Answers each request that has those words in its method, path or body. The latest rule wins."""
         self._script.insert(0, (words, when, (status, body, headers or {})))
 
-    def recover(self):
-        self._script.clear()
+    def stop_answering(self):
+        """Connections are still accepted."""
+        self._http.shutdown()
 
     def asked(self, words):
         return [request for request in self.requests if words in str(request)]

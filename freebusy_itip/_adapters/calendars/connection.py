@@ -159,10 +159,10 @@ class _Client:
             url,
             headers=_HEADERS,
             ssl_verify_cert=transport.authorities(ca_file),
+            timeout=(transport.CONNECT_SECONDS, transport.READ_SECONDS),  # type: ignore[arg-type]
             enable_rfc6764=False,
             rate_limit_handle=False,
         )
-        self._dav.timeout = (transport.CONNECT_SECONDS, transport.READ_SECONDS)
         self._dav.session.trust_env = not transport.is_loopback(url)
         self._dav.session.hooks["response"].append(self._keep)
 

@@ -72,10 +72,10 @@ class _Finder:
         homes = _urls(first[:1], "calendar-home-set")
         if not homes and (principals := _urls(first, "current-user-principal")):
             homes = _urls(self._required(self._around(principals[0]))[:1], "calendar-home-set")
-        resources = [resource for home in homes for resource in self._required(self._ask(home, 1))]
+        resources = [resource for home in homes for resource in self._required(self._ask(home, 1))] + first
         if any(resource.status not in (200, 403, 404) for resource in resources):
             raise TryLater(f"{self._connection.server} lists only some calendars. Look at the server's log.")
-        return list(_distinct([self._calendar(found) for found in resources + first if _takes_events(found)]))
+        return list(_distinct([self._calendar(found) for found in resources if _takes_events(found)]))
 
     def named(self, wanted: str, listed: list[RemoteCalendar], key: str) -> list[RemoteCalendar]:
         found = [calendar for calendar in listed if calendar.is_called(wanted)]

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import re
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -20,8 +21,9 @@ class Feed:
     def __init__(self, source: str, number: int, rules: BusyRules, ca_file: Path | None) -> None:
         self._source = re.sub(r"(?i)^webcals?://", "https://", source.strip())
         self._is_file = "://" not in self._source
-        where = self._source if self._is_file else transport.host_of(self._source)
-        self._name = f"Calendar feed {number} ({where})" if where else f"Calendar feed {number}"
+        # A path is not shown either: it may be an address that was typed without https://.
+        host = "" if self._is_file else transport.host_of(self._source)
+        self._name = f"Calendar feed {number} ({host})" if host else f"Calendar feed {number}"
         self._rules = rules
         self._ca_file = ca_file
         self._parsed: dict[bytes, tuple[Events, list[Span]]] = {}
@@ -51,9 +53,12 @@ class Feed:
             with Path(self._source).open("rb") as file:
                 return file.read(MAX_BYTES + 1)
         except (FileNotFoundError, IsADirectoryError):
-            raise BadSettings(f"{self._name} is not a file. Correct its path in calendar.feeds.") from None
+            failure: Exception = BadSettings(
+                f"{self._name} is neither a file nor an https:// address. Correct it in calendar.feeds."
+            )
         except OSError as error:
-            raise TryLater(f"{self._name} cannot be opened: {error.strerror}. Check the file.") from None
+            failure = TryLater(f"{self._name} cannot be opened: {error.strerror}. Check the file.")
+        raise failure
 
     def _download(self) -> bytes:
         url = self._source
@@ -62,7 +67,7 @@ class Feed:
                 raise BadSettings(f"{self._name} leads to no https:// address. Correct it in calendar.feeds.")
             if transport.is_loopback(url) and not transport.is_loopback(self._source):
                 raise TryLater(f"{self._name} redirects to this machine. Check it in calendar.feeds.")
-            status, url, content = transport.reaching(self._name, lambda: self._get(url))  # noqa: B023
+            status, url, content = transport.reaching(self._name, partial(self._get, url))
             if status == 200:
                 return content
             if status not in transport.REDIRECTS:
@@ -81,7 +86,7 @@ class Feed:
             session.trust_env = not transport.is_loopback(url)
             response = session.get(
                 url,
-                timeout=(transport.CONNECT_SECONDS, transport.READ_SECONDS),  # type: ignore[arg-type]
+                timeout=(transport.CONNECT_SECONDS, transport.READ_SECONDS),
                 verify=transport.authorities(self._ca_file),
                 allow_redirects=False,
                 stream=True,

@@ -46,7 +46,7 @@ def are_related(url: str, other: str) -> bool:
         return True
     if _is_ip(host) or _is_ip(other_host):
         return False
-    from publicsuffixlist import PublicSuffixList  # type: ignore[import-untyped]
+    from publicsuffixlist import PublicSuffixList
 
     suffixes = PublicSuffixList()
     domain = suffixes.privatesuffix(host)
@@ -64,7 +64,8 @@ def authorities(ca_file: Path | None) -> str | bool:
 
 def silence_libraries() -> None:
     """caldav logs event titles, and urllib3 the secret address of a feed."""
-    for name in ("caldav", "urllib3", "urllib3_future"):
+    # "caldav.response" looks at its own level, not the inherited one, before it writes to the root logger.
+    for name in ("caldav", "caldav.response", "urllib3", "urllib3_future"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
 
 

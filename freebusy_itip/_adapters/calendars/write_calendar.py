@@ -30,7 +30,7 @@ class WriteCalendar:
 
     def read(self, uid: str) -> StoredEvent | None:
         found = self._multiget([uid], with_data=True).get(uid)
-        self._seen[uid] = (found and self._stored(found, uid)) or self._search(uid)
+        self._seen[uid] = (self._stored(found, uid) if found else None) or self._search(uid)
         return self._seen[uid]
 
     def poll(self, uids: Collection[str]) -> dict[str, StoredEvent | None]:
@@ -100,7 +100,7 @@ class WriteCalendar:
 
     def _search(self, uid: str) -> StoredEvent | None:
         found = find(self.remote, uid)
-        event = found and self._stored(found, uid)
+        event = self._stored(found, uid) if found else None
         if found and not event:
             raise TryLater(
                 f"{self.remote} gives no ETag, so a change could overwrite yours. Check the server."

@@ -30,7 +30,7 @@ _TIMES = ("DTSTART", "DTEND", "RECURRENCE-ID")
 _TIME_LISTS = ("RDATE", "EXDATE")
 _FOLD = re.compile(r"\n[ \t]")
 _WANTED = re.compile(
-    r"(?:BEGIN|END):[A-Z-]+\s*$|SEQUENCE:\d{1,9}$|ATTENDEE;.*DECLINED"
+    r"(?:BEGIN|END):[A-Z0-9-]+\s*$|SEQUENCE:\d{1,9}$|ATTENDEE;.*DECLINED"
     r"|(?:UID|DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|RECURRENCE-ID|STATUS|TRANSP"
     r"|FREEBUSY|FBTYPE|TZID|TZNAME|TZOFFSETFROM|TZOFFSETTO)[;:]",
     re.IGNORECASE,
@@ -228,22 +228,28 @@ def _with_zones(event: Component, zones: CalendarZones, floating: tzinfo) -> Com
         if "RECURRENCE-ID" not in copy:
             raise _Refused("has no start")
         copy["DTSTART"] = copy["RECURRENCE-ID"]
-    copy["RRULE"] = [_usable(rule, copy["DTSTART"].dt) for rule in values(event, "RRULE") if rule]
+    copy["RRULE"] = [_usable(rule, copy["DTSTART"].dt, floating) for rule in values(event, "RRULE") if rule]
     return copy
 
 
-def _usable(given: vRecur, start: date) -> vRecur:
+def _usable(given: vRecur, start: date, owner_zone: tzinfo) -> vRecur:
     rule = vRecur(given)
-    if "UNTIL" in rule and isinstance(start, datetime):
-        # The library reads a date or wall time here as UTC, which loses the last occurrence.
-        until = rule["UNTIL"][0]
-        until = until if isinstance(until, datetime) else datetime.combine(until, time(23, 59, 59))
-        rule["UNTIL"] = [until.replace(tzinfo=until.tzinfo or start.tzinfo).astimezone(UTC)]
+    until = rule.pop("UNTIL", [date.max])[0]
+    if until.year < date.max.year:  # which some programs write for "never"
+        rule["UNTIL"] = [_last_start(until, start, owner_zone)]
     try:
         check_rule(rule, start)
     except BadInput:
         raise _Refused("has a repeat rule that cannot be followed") from None
     return rule
+
+
+def _last_start(until: date, start: date, owner_zone: tzinfo) -> date:
+    """UNTIL in the type of the start. Where they differ, the library loses the last occurrence."""
+    moment = until if isinstance(until, datetime) else datetime.combine(until, time(23, 59, 59))
+    if isinstance(start, datetime):
+        return _instant(moment, start.tzinfo or owner_zone).astimezone(UTC)
+    return max(moment.date(), _instant(moment, owner_zone).astimezone(owner_zone).date())
 
 
 def _zone(tzid: str, zones: CalendarZones) -> tzinfo:
@@ -255,13 +261,19 @@ def _zone(tzid: str, zones: CalendarZones) -> tzinfo:
 
 def _is_far_from(span: Span, event: Component) -> bool:
     """True only if no zone could bring the event into the span."""
-    start, end = _day(event, "DTSTART"), _day(event, "DTEND")
-    if start is None or any(name in event for name in ("RRULE", "RDATE", "RECURRENCE-ID", "DURATION")):
+    start = _day(event, "DTSTART")
+    end = _day(event, "DTEND") if "DTEND" in event else start
+    shifts_others = any("RANGE" in given.params for given in values(event, "RECURRENCE-ID"))
+    if start is None or end is None or shifts_others or "RDATE" in event or "DURATION" in event:
         return False
-    if "DTEND" in event and end is None:
-        return False
-    first, last = sorted((start, end or start))
-    return last < span.start.date() - 2 * _DAY or first > span.end.date() + 2 * _DAY
+    last_start = max([start, *map(_last_day, values(event, "RRULE"))])
+    is_over = span.start.date() - last_start > abs(end - start) + 2 * _DAY
+    return is_over or min(start, end) - span.end.date() > 2 * _DAY
+
+
+def _last_day(rule: object) -> date:
+    until = rule.get("UNTIL", [None])[0] if isinstance(rule, vRecur) else None
+    return date(until.year, until.month, until.day) if isinstance(until, date) else date.max
 
 
 def _given_time(event: Component, name: str) -> object:
