@@ -20,7 +20,8 @@ from freebusy_itip._core.availability.recurrence import check_rule, frequency_of
 from freebusy_itip._core.model.errors import BadInput
 
 _MOST_OBSERVANCES = 400
-_MOST_ENDLESS_RULES = 4
+_MOST_YEARS_OF_RULES = 2_500  # every lookup walks them; Outlook's two rules from 1601 make 1,200
+_LAST_YEAR = 2200
 
 
 class CalendarZones:
@@ -69,9 +70,8 @@ def _named_zone(key: str) -> ZoneInfo | None:
 def _defined_zone(definition: Component) -> tzinfo:
     observances = [part for part in definition.subcomponents if part.name in ("STANDARD", "DAYLIGHT")]
     try:
-        rules = [rule for observance in observances for rule in _all(observance, "RRULE")]
-        endless = sum("UNTIL" not in rule and "COUNT" not in rule for rule in rules)
-        if len(observances) + len(rules) > _MOST_OBSERVANCES or endless > _MOST_ENDLESS_RULES:
+        years = [_years_of(rule, part) for part in observances for rule in _all(part, "RRULE")]
+        if len(observances) + len(years) > _MOST_OBSERVANCES or sum(years) > _MOST_YEARS_OF_RULES:
             raise BadInput("A VTIMEZONE has more rules than any real zone. Send the time in UTC.")
         lines = [line for observance in observances for line in _observance_lines(observance)]
         text = "\n".join(["BEGIN:VTIMEZONE", "TZID:zone", *lines, "END:VTIMEZONE"])
@@ -80,6 +80,12 @@ def _defined_zone(definition: Component) -> tzinfo:
         raise BadInput("A VTIMEZONE cannot be read. Send the time in UTC.") from error
     assert isinstance(zone, tzinfo)
     return zone
+
+
+def _years_of(rule: vRecur, observance: Component) -> int:
+    first = observance.get("DTSTART").dt.year
+    last = rule["UNTIL"][0].year if "UNTIL" in rule else first + rule.get("COUNT", [_LAST_YEAR])[0]
+    return int(max(0, min(last, _LAST_YEAR) - first))
 
 
 def _observance_lines(observance: Component) -> list[str]:
