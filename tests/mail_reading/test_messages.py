@@ -245,3 +245,14 @@ def test_winmail_is_a_meeting_only_with_a_meeting_class_and_no_icalendar():
     assert has_meeting("IPM.Schedule.Meeting.Request".encode("utf-16-le"))
     assert not has_meeting(b"IPM.Microsoft Mail.Note")
     assert not has_meeting(b"IPM.Appointment", part("text/calendar", calendar()))
+
+
+def test_a_quoted_motto_does_not_hide_the_attached_mail():
+    note = part("text/plain", "Please book.\n\n> Time flies.")
+    mail = multipart(note, part("message/rfc822", raw("Friday?").decode()), Subject="Fwd: Tea")
+    assert read_mail(mail).forwarded.text == "Friday?"
+
+
+def test_a_calendar_with_half_a_character_can_still_be_stored():
+    mail = read(b"BEGIN:VCALENDAR\r\nX:+2AA-\r\n", Content_Type="text/calendar; charset=utf-7")
+    assert mail.calendar.encode() == b"BEGIN:VCALENDAR\r\nX:?\r\n"

@@ -44,7 +44,7 @@ def _is_calendar(part: Part) -> bool:
 def _calendar_text(part: Part) -> str | None:
     if len(part.encoded) > _LONGEST_ENCODING * MAX_CALENDAR_BYTES or len(part.content()) > MAX_CALENDAR_BYTES:
         raise BadInput("The mail's calendar is larger than the limit of 2 MB. Send only the one meeting.")
-    text = part.text()
+    text = part.text().encode(errors="replace").decode()  # UTF-7 can spell half a character
     beginning = _BEGINNING.search(text)
     if not beginning:
         return None

@@ -82,7 +82,7 @@ def _references(message: Part) -> tuple[str, ...]:
 
 
 def _forward(message: Part, body: Body) -> Forward | None:
-    if body.forwarded and (body.forwarded.sender or body.forwarded.text):
+    if body.forwarded and (body.forwarded.sender or body.forwarded.subject):
         return body.forwarded
     for attached in filter(None, map(Part.attached_mail, message.leaves())):
         sent = instant_of(attached.header("date"))
