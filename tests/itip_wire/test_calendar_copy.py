@@ -25,6 +25,7 @@ from tests.itip_wire.samples import (
     NOW,
     PACIFIC,
     PRIYA,
+    TIMES,
     ZURICH,
     at,
     half_hour,
@@ -113,6 +114,12 @@ def test_a_hold_becomes_the_booking_once_and_keeps_the_owners_note():
     assert event["DESCRIPTION"].startswith("Ask about the budget\n\n---")
     assert (len(actions(event)), read_event(text, PACIFIC).is_hold) == (2, False)
     assert written(ours(), existing=text) == text
+
+
+def test_a_hold_becomes_the_booking_though_an_app_dropped_all_that_marked_it():
+    bare = vcalendar(None, *vevent(*TIMES, "SUMMARY:Hold: Lukas", "STATUS:TENTATIVE"))
+    (event,) = events(booking_event(PutBooking(MARK, ours(), over_hold=HOLD.span), RULES, NOW, bare))
+    assert (event["SUMMARY"], event["STATUS"], len(actions(event))) == ("Dana / Lukas", "CONFIRMED", 2)
 
 
 def test_an_answer_changes_our_block_and_nothing_that_the_owner_did():

@@ -116,6 +116,11 @@ def test_the_series_comes_first_and_the_newer_of_two_copies_wins():
     assert [(one.and_future, one.version.sequence) for one in instances] == [(False, 0), (True, 2)]
 
 
+def test_a_changed_occurrence_does_not_repeat_though_it_carries_the_series_rule():
+    (instance,) = read("REQUEST", *TIMES, "RECURRENCE-ID:20270316T170000Z", "RRULE:FREQ=WEEKLY").instances
+    assert not instance.timing.repeats
+
+
 def test_our_uid_is_found_inside_outlooks():
     wrapped = "040000008200E00074C5B7101A82E008" + "00" * 24 + b"vCal-Uid\x01\0\0\0meeting-1\0".hex().upper()
     assert read("REPLY", uid=wrapped).uid == "meeting-1"
@@ -164,6 +169,7 @@ def test_a_cancellation_stands_without_a_usable_time():
         ([*TIMES, "SEQUENCE:-1"], "SEQUENCE"),
         ([*TIMES, "DTSTAMP:99991231T235959Z"], "DTSTAMP"),
         ([*TIMES, "RRULE:FREQ=DAILY;BYHOUR=9,10"], "finer than daily"),
+        ([*TIMES, "RRULE:FREQ=DAILY;BYDAY=MO" + ",MO" * 400], "1,000 characters"),
         ([*TIMES, "RRULE:FREQ=YEARLY;RSCALE=HEBREW"], "RSCALE"),
         ([*TIMES, "EXDATE:" + "20270309T170000Z," * 5_001], "5,000 dates"),
         (

@@ -9,7 +9,7 @@ from freebusy_itip._core.availability.recurrence import check_rule
 from freebusy_itip._core.itip.clocks import calendar_around, instant_at, wall_time
 from freebusy_itip._core.itip.vtimezones import iana_vtimezone
 from freebusy_itip._core.model.errors import BadInput
-from tests.itip_wire.samples import ZURICH, at, outlook_zone, vcalendar
+from tests.itip_wire.samples import ZURICH, at, outlook_zone, read, vcalendar
 
 TUESDAY = at("2027-03-09 09:00")
 
@@ -27,7 +27,7 @@ def zones(*lines):
         ("FREQ=HOURLY;BYMONTH=2;BYMONTHDAY=30", "never comes"),
         ("FREQ=DAILY;INTERVAL=7;BYDAY=MO", "never comes"),
         ("FREQ=YEARLY;INTERVAL=4;BYMONTH=2;BYMONTHDAY=29", "never comes"),
-        ("FREQ=MONTHLY;BYDAY=9MO", "no calendar has"),
+        ("FREQ=MONTHLY;BYDAY=1MO,9MO", "no calendar has"),
         ("FREQ=SECONDLY", "FREQ"),
         ("FREQ=HOURLY;BYMINUTE=0,10,20", "times a day"),
         ("FREQ=YEARLY;BYEASTER=400", "does not define"),
@@ -93,6 +93,18 @@ def test_the_vtimezone_that_we_write_agrees_with_the_zone_database(name):
     days = [datetime(2022, 1, 1, 3, 30, tzinfo=UTC) + timedelta(day) for day in range(3 * 365)]
     walls = [wall_time(day, UTC) for day in days]
     assert [wall for wall in walls if instant_at(wall, copy) != instant_at(wall, real)] == []
+
+
+@pytest.mark.parametrize("winter", ["noon", "-2359"])
+def test_a_zone_with_an_impossible_offset_is_refused(winter):
+    with pytest.raises(BadInput, match="VTIMEZONE cannot be read"):
+        read("REQUEST", "DTSTART;TZID=Odd:20270706T100000", zone=outlook_zone("Odd", winter))
+
+
+def test_a_zone_with_thousands_of_years_of_rules_is_refused():
+    head, observances = outlook_zone("Crowded")[:3], outlook_zone("Crowded")[3:-1]
+    with pytest.raises(BadInput, match="more rules than any real zone"):
+        zones(*head, *observances * 3, "END:VTIMEZONE").zone("Crowded")
 
 
 def test_a_regular_zone_is_two_rules_whatever_the_year():

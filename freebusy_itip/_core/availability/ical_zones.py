@@ -92,8 +92,8 @@ def _observance_lines(observance: Component) -> list[str]:
     """Only what sets the clock: dateutil refuses a zone for any property that it does not know."""
     start = _wall(observance.get("DTSTART").dt)
     before, after = observance.get("TZOFFSETFROM"), observance.get("TZOFFSETTO")
-    if max(abs(before.td), abs(after.td)) >= timedelta(days=1):
-        raise ValueError("an offset of a day or more")
+    if max(abs(before.td), abs(after.td), abs(after.td - before.td)) >= timedelta(days=1):
+        raise ValueError("an offset or a change of a day or more")
     onsets = [_wall(onset.dt) for dates in _all(observance, "RDATE") for onset in dates.dts]
     return [
         f"BEGIN:{observance.name}",

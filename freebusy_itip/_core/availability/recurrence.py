@@ -1,6 +1,7 @@
 """Refuse a recurrence rule before expanding it, because an expansion cannot be interrupted."""
 
 import calendar
+import re
 from datetime import date, datetime, time
 from functools import lru_cache
 from itertools import islice
@@ -39,6 +40,7 @@ def check_rule(rule: vRecur, start: date | datetime) -> None:
     if times_a_day(rule) > _MOST_TIMES_A_DAY:
         raise _refusal(f"repeats more than {_MOST_TIMES_A_DAY} times a day")
     _check_positions(rule)
+    _check_weekdays(rule)
     if not sample(rule, start, 1):
         raise _refusal("names a day that never comes")
 
@@ -86,6 +88,14 @@ def _check_positions(rule: vRecur) -> None:
     positions = _numbers(rule, "BYSETPOS")
     if len(positions) > 12 or any(not 0 < abs(position) <= candidates for position in positions):
         raise _refusal("has an impossible BYSETPOS")
+
+
+def _check_weekdays(rule: vRecur) -> None:
+    """dateutil fails on a ninth Monday only once it reaches December, long after a first try."""
+    weeks = 5 if frequency_of(rule) == "MONTHLY" or "BYMONTH" in rule else 53
+    ordinals = (re.sub(r"[^0-9]", "", str(day))[:3] for day in _values(rule, "BYDAY"))
+    if any(int(ordinal or 0) > weeks for ordinal in ordinals):
+        raise _refusal("has a value that no calendar has")
 
 
 def _kind_of_year(year: int) -> tuple[bool, int]:

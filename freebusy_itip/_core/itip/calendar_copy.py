@@ -79,7 +79,7 @@ def booking_components(booking: Booking) -> list[Component]:
 def booking_event(put: PutBooking, rules: Rules, now: datetime, existing: str | None) -> str:
     booking, calendar, times = put.booking, parse(existing or ""), TimeWriter()
     stored = events_in(calendar)
-    holds = [event for event in stored if _is_hold(event)]
+    holds = [event for event in stored if _is_hold(event) or (put.over_hold and not marks.mark_on(event))]
     for hold in holds:
         hold.pop("SUMMARY", None)
         hold["TRANSP"] = Text("OPAQUE")

@@ -33,13 +33,13 @@ def read_itip(text: str, zone: ZoneInfo) -> ItipMessage:
     events = _events(calendar)
     method, uid = _method(calendar), _one_uid(events)
     times = TimeReader(calendar, zone)
-    instances = sorted((_instance(event, method, times) for event in events), key=lambda one: one.version)
-    newest = {instance.recurrence_id: instance for instance in instances}
-    ordered = sorted(newest.values(), key=lambda one: (bool(one.recurrence_id), one.recurrence_id))
+    newest = {times.recurrence_id(event): event for event in sorted(events, key=_version)}
+    ordered = sorted(newest, key=lambda recurrence_id: (recurrence_id is not None, recurrence_id))
+    instances = tuple(_instance(newest[recurrence_id], method, times) for recurrence_id in ordered)
     organizers = [organizer for event in events if (organizer := read_organizer(event))]
     if len({organizer.address for organizer in organizers}) > 1:
         raise BadInput("The message names more than one ORGANIZER. Send it again with one.")
-    return ItipMessage(method, uid, next(iter(organizers), None), tuple(ordered), _comment(events), text)
+    return ItipMessage(method, uid, next(iter(organizers), None), instances, _comment(events), text)
 
 
 def uid_in(text: str) -> str | None:

@@ -1,7 +1,7 @@
 """When a VEVENT happens, from its own calendar's zones."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
@@ -19,6 +19,7 @@ from freebusy_itip._core.model.spans import Span
 NO_STAMP = datetime(1970, 1, 1, tzinfo=UTC)  # older than any message that has one
 
 _MOST_ZONES = 10
+_LONGEST_RULE = 1_000
 _MOST_LISTED_DATES = 5_000
 _DATE_TIME = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?(Z)?|Z)?", re.ASCII | re.IGNORECASE)
 
@@ -52,12 +53,11 @@ class TimeReader:
         span = Span(instant_at(start.wall, zone), self._end(event, start, zone))
         if span.end < span.start:
             raise BadInput("The event ends before it starts. Correct its end and send it again.")
-        name, vtimezone = self._zone_name(start, zone)
-        return Timing(
-            span,
-            all_day=start.is_date,
-            zone=name,
-            vtimezone=vtimezone,
+        timing = Timing(span, start.is_date, *self._zone_name(start, zone))
+        if text_of(event, "RECURRENCE-ID"):  # some clients leave the series' rule on a changed occurrence
+            return timing
+        return replace(
+            timing,
             rule=_rule(event, start, zone),
             extra_starts=self.listed(event, "RDATE"),
             skipped_starts=self.listed(event, "EXDATE"),
@@ -196,6 +196,8 @@ def _rule(event: Component, start: _Written, zone: tzinfo) -> str | None:
         raise BadInput("The series has more than one recurrence rule. Send it with one RRULE.")
     if not texts:
         return None
+    if len(max(texts)) > _LONGEST_RULE:
+        raise BadInput(f"The series' RRULE is over {_LONGEST_RULE:,} characters long. Send a simpler one.")
     parts = dict(part.partition("=")[::2] for part in texts.pop().replace(" ", "").split(";") if part)
     ending = _ending(parts.pop("COUNT", ""), parts.pop("UNTIL", ""), start, zone)
     try:
