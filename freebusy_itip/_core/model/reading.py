@@ -1,7 +1,7 @@
 """What a person's words say about a meeting, whatever channel brought them."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 from enum import StrEnum
 
 
@@ -72,9 +72,11 @@ class Reading:
     minutes: int | None = None
     zone: str | None = None  # IANA; the zone of `times`
     zone_is_theirs: bool = True  # False for "your time", which says nothing of where they are
+    zone_is_implied: bool = False  # "an hour later": `zone` is just the one that the booking was shown in
     zone_candidates: tuple[str, ...] = ()  # for "IST" or "Australia"; `zone` is then None
     doubt: Doubt | None = None  # with UNCLEAR
     day_candidates: tuple[date, ...] = ()  # with WHICH_DAY
+    clock: time | None = None  # with WHICH_DAY: the time that has no day yet
     will_invite: bool = False  # they say that their side sends the invitation, whatever else they say
     has_booking_link: bool = False  # they point to a booking page of their own
     has_question: bool = False  # they also ask something that is not about the time

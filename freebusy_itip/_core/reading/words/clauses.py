@@ -1,0 +1,193 @@
+"""Sentences to clauses, each with a stance on the days, times and rows that it names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeVar
+
+from freebusy_itip._core.reading.words.context import Scene
+from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part, SameTime
+from freebusy_itip._core.reading.words.phrases.days import Days
+from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
+from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+from freebusy_itip._core.reading.words.phrases.scan import Phrase, Stray, scan
+from freebusy_itip._core.reading.words.sentences import Cursor, Sentence
+from freebusy_itip._core.reading.words.tokens import Kind
+
+T = TypeVar("T")
+WHEN = (Rows, Days, Clock, SameTime, Part, Shift, Stray)
+
+# Of these tags, only the longest match at a place counts: "no problem" is not also "no".
+_RIVALS = (
+    "neutral", "decline", "cancel", "invite", "none_fit", "ask", "take", "hedge", "move", "no", "yes", "past",
+    "errand", "busy", "not", "good", "maybe", "social",
+)  # fmt: skip
+_WANTING = {"yes", "ask", "take", "move", "offer"}
+_LINKS = ("except", "if", "but", "so", "or", "and")
+_LINK_MARKS = {
+    ",": ",",
+    "(": ",",
+    ")": ",",
+    "-": ",",
+    ":": ":",
+    "=": ":",
+    ";": "so",
+    "/": "or",
+    "&": "and",
+    "+": "and",
+}
+
+
+class Stance(Enum):
+    YES = auto()
+    NO = auto()
+    ASIDE = auto()  # about something else: the past, a deadline, a delivery
+    UNKNOWN = auto()  # it has words that we cannot weigh
+    TORN = auto()  # it says both yes and no
+    BARE = auto()  # it says neither, so a neighbour decides
+
+
+@dataclass(eq=False, slots=True)
+class Clause:
+    sentence: Sentence
+    start: int
+    link: str  # how it hangs on the clause before: one of _LINKS, "," or ":"; empty at a sentence's start
+    end: int = 0
+    phrases: list[Phrase] = field(default_factory=list)
+    cues: dict[str, int] = field(default_factory=dict)  # each tag, and where it first comes
+    negations: int = 0
+    strange: int = 0  # words that the lexicon does not know
+    stance: Stance = Stance.BARE
+
+    def has(self, *tags: str) -> bool:
+        return not self.cues.keys().isdisjoint(tags)
+
+    def affirms(self, *tags: str) -> bool:
+        """Whether it has such a cue, and not under a negation, a condition or a past tense."""
+        return self.has(*tags) and not self.negations and not self.has("past") and self.link != "if"
+
+    def all(self, kind: type[T]) -> list[T]:
+        return [phrase.meaning for phrase in self.phrases if isinstance(phrase.meaning, kind)]
+
+    @property
+    def whens(self) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if isinstance(phrase.meaning, WHEN)]
+
+    @property
+    def first_verdict(self) -> int:
+        """Where the words come that gave it its stance."""
+        return min((at for tag, at in self.cues.items() if tag in _RIVALS), default=self.start)
+
+
+def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
+    phrases = {phrase.start: phrase for phrase in scan(sentence, scene)}
+    clause = Clause(sentence, 0, "")
+    rivals_end = known_end = phrase_end = 0
+    for at, (token, marks) in enumerate(zip(sentence.tokens, sentence.marks, strict=True)):
+        if at < phrase_end:
+            continue
+        if phrase := phrases.get(at):
+            phrase_end = phrase.end
+        elif at >= rivals_end and (link := _link(sentence, at)):
+            yield from _closed(clause, at)
+            clause = Clause(sentence, at, _stronger(clause, link[0]))
+            known_end = max(known_end, link[1])
+        marks = {tag: mark for tag, mark in marks.items() if mark.end > phrase_end}
+        rivals_end = _note_cues(clause, at, {tag: mark.end for tag, mark in marks.items()}, rivals_end)
+        known_end = max([known_end, phrase_end, *(mark.end for mark in marks.values())])
+        clause.phrases += [phrase] if phrase else []
+        clause.strange += at >= known_end and token.kind is Kind.WORD and not _is_name(sentence, at)
+    yield from _closed(clause, len(sentence.tokens))
+
+
+def _link(sentence: Sentence, at: int) -> tuple[str, int] | None:
+    token, marks = sentence.tokens[at], sentence.marks[at]
+    if token.kind is Kind.MARK:
+        return (_LINK_MARKS[token.text], at + 1) if token.text in _LINK_MARKS else None
+    if "but" in marks and Cursor(sentence, at).follows("whole"):  # "anything but Thursday"
+        return "except", marks["but"].end
+    links = [(tag, marks[tag].end) for tag in _LINKS if tag in marks]
+    return max(links, key=lambda link: link[1], default=None)
+
+
+def _is_empty(clause: Clause) -> bool:
+    return not (clause.phrases or clause.strange or clause.cues.keys() - {*_LINKS, "filler", "to", "of"})
+
+
+def _stronger(before: Clause, link: str) -> str:
+    """In ", but" and "but, sadly," the conjunction is the link."""
+    if _is_empty(before) and before.link in _LINKS:
+        return min(before.link, link, key=lambda each: _LINKS.index(each) if each in _LINKS else len(_LINKS))
+    return link
+
+
+def _is_name(sentence: Sentence, at: int) -> bool:
+    return at > 0 and sentence.tokens[at].raw.istitle() and not sentence.has_habit("capital_nouns")
+
+
+def _note_cues(clause: Clause, at: int, ends: dict[str, int], rivals_end: int) -> int:
+    rivals = [tag for tag in _RIVALS if tag in ends and at >= rivals_end]
+    longest = max((ends[tag] for tag in rivals), default=rivals_end)
+    for tag, end in ends.items():
+        if tag not in _RIVALS or (tag in rivals and end == longest):
+            clause.cues.setdefault(tag, at)
+    clause.negations += "not" in rivals and ends["not"] == longest
+    return longest
+
+
+def _closed(clause: Clause, end: int) -> Iterator[Clause]:
+    if not _is_empty(clause):
+        clause.end, clause.stance = end, _own_stance(clause)
+        yield clause
+
+
+def _own_stance(clause: Clause) -> Stance:
+    denied = clause.negations > 0 or any(rows.group is Group.NONE for rows in clause.all(Rows))
+    wants = clause.has(*_WANTING) or (clause.has("good") and not clause.strange and not clause.has("busy"))
+    if _is_aside(clause):
+        return Stance.ASIDE
+    if clause.has("no", "cancel", "none_fit", "decline"):
+        return _refusal(clause, denied, wants)
+    if wants:
+        return _wish(clause, denied)
+    if clause.has("busy"):
+        return Stance.UNKNOWN if denied else Stance.NO
+    if denied:
+        return Stance.NO if not clause.strange or clause.all(Rows) else Stance.UNKNOWN
+    if clause.has("social") and (clause.strange or clause.has("farewell")) and not clause.has("confirm"):
+        return Stance.ASIDE
+    is_plain = not clause.strange and not clause.has("whereabouts", "narration")
+    return Stance.BARE if is_plain else Stance.UNKNOWN
+
+
+def _is_aside(clause: Clause) -> bool:
+    others = [clause.cues[tag] for tag in ("past", "errand", "invite") if tag in clause.cues]
+    named = [p for p in clause.phrases if isinstance(p.meaning, (*WHEN, Length))]
+    if not others or (clause.has("invite") and clause.all(Clock) and not clause.has("past", "errand")):
+        return False
+    present = () if clause.has("past") else ("no", "cancel")
+    rivals = [clause.cues[tag] for tag in (*_WANTING, *present) if tag in clause.cues]
+    if not (rivals and named):
+        return not clause.all(Rows) or clause.has("past")
+
+    def distance(at: int) -> int:
+        return min(abs(at - named[0].start), abs(at - named[0].end + 1))
+
+    return min(map(distance, others)) < min(map(distance, rivals))
+
+
+def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
+    if denied and not wants and not clause.has("none_fit", "decline"):  # "B is not a problem"
+        return Stance.UNKNOWN
+    return Stance.TORN if clause.has("yes") and not denied and _names_several(clause) else Stance.NO
+
+
+def _names_several(clause: Clause) -> bool:
+    return any(len(clause.all(kind)) > 1 for kind in (Rows, Days, Clock))
+
+
+def _wish(clause: Clause, denied: bool) -> Stance:
+    if denied:
+        is_doubled = clause.negations > 1 and not clause.sentence.has_habit("double_negation")
+        return Stance.TORN if is_doubled or _names_several(clause) else Stance.NO
+    return Stance.YES

@@ -1,0 +1,82 @@
+"""Reasons not to act on what a message seems to say: hedges, conditions, second thoughts."""
+
+from collections import defaultdict
+
+from freebusy_itip._core.model.reading import Doubt
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.findings import Findings
+from freebusy_itip._core.reading.words.phrases.scan import Stray
+
+
+def drop_corrected(clauses: list[Clause]) -> None:
+    """In "Wednesday at 10, sorry, I meant Thursday", what came first no longer stands."""
+    last_named = max((index for index, clause in enumerate(clauses) if clause.whens), default=-1)
+    turn = max(
+        (i for i, clause in enumerate(clauses[: last_named + 1]) if clause.has("correction")), default=0
+    )
+    later = [clause for clause in clauses[turn:] if clause.whens]
+    if all(clause.stance in (Stance.NO, Stance.ASIDE) or clause.has("also") for clause in later):
+        return
+    for clause in clauses[:turn]:
+        if clause.stance is Stance.YES and clause.whens:
+            clause.stance = Stance.ASIDE
+            clause.cues["topic"] = clause.start  # its day still serves a corrected time
+
+
+def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
+    wanted = [clause for clause in clauses if clause.stance is Stance.YES and clause.whens]
+    if any(clause.stance is Stance.TORN and clause.whens for clause in clauses):
+        return Doubt.UNEXPLAINED
+    if any(clause.all(Stray) for clause in wanted):
+        return Doubt.WHICH_TIME
+    if not (found.picks or found.proposes):
+        return None
+    if is_hedged(clauses, wanted, firm=bool(found.picks), timed=bool(found.times)):
+        return Doubt.TENTATIVE
+    return Doubt.UNEXPLAINED if wanted and _is_taken_back(clauses[clauses.index(wanted[-1]) + 1 :]) else None
+
+
+def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, timed: bool = True) -> bool:
+    """Whether any of the acts is only a maybe. "Maybe Tuesday at 3?" is a plain proposal, unless `firm`."""
+    if any(clause.has("hedge") for clause in clauses):
+        return True
+    beside = defaultdict(list)
+    for clause in clauses:
+        beside[id(clause.sentence)].append(clause)
+    for sentence in {id(act.sentence) for act in acts}:
+        for clause in beside[sentence]:
+            if clause.has("unsure") or is_condition(clause):
+                return True
+            bears_on_it = clause in acts or not (clause.strange or clause.whens)
+            if clause.has("maybe") and bears_on_it and (firm or (timed and not clause.sentence.is_question)):
+                return True
+    return any(
+        clause.has("maybe", "unsure") and _is_bare_remark(beside[id(clause.sentence)]) for clause in clauses
+    )
+
+
+def _is_bare_remark(sentence: list[Clause]) -> bool:
+    """ "B. Probably." and "Not sure yet, though." can only be about the answer."""
+    return not any(clause.strange or clause.phrases or clause.has("ask", "social") for clause in sentence)
+
+
+def is_condition(clause: Clause) -> bool:
+    """ "If that suits you" is only manners; "if my flight lands" is a condition."""
+    if clause.link != "if" or clause.has("manners"):
+        return False
+    is_about_the_offer = clause.stance is Stance.YES or (clause.stance is Stance.NO and bool(clause.whens))
+    return clause.has("own_condition") or not is_about_the_offer
+
+
+def _is_taken_back(later: list[Clause]) -> bool:
+    """A refusal that names nothing, after the answer: "B works. Oh wait, no it doesn't"."""
+    for clause in later:
+        if clause.has("retraction"):
+            return True
+        if clause.whens or clause.link in ("if", "or"):
+            continue
+        is_refusal = clause.stance in (Stance.NO, Stance.TORN) and (clause.negations or clause.has("no"))
+        is_about_it = not clause.strange or (clause.link == "but" and clause.has("yes", "no"))
+        if is_refusal and is_about_it and not clause.has("afterwards", "otherwise", "none_fit", "invite"):
+            return True
+    return False

@@ -1,0 +1,154 @@
+"""What a message's slots come to on the calendar: times, days, and days ruled out."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+
+from freebusy_itip._core.model.reading import DayPart, Doubt, WallTime
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.context import Scene
+from freebusy_itip._core.reading.words.phrases.clocks import Clock, SameTime
+from freebusy_itip._core.reading.words.phrases.days import Days, monday_of
+from freebusy_itip._core.reading.words.phrases.lengths import Shift
+from freebusy_itip._core.reading.words.slots import Slot
+
+_DAYTIME = (DayPart.MORNING, DayPart.AFTERNOON)
+_MOST_DAYS_FOR_A_TIME = 7
+
+
+@dataclass(slots=True)
+class Findings:
+    picks: list[str] = field(default_factory=list)
+    refused: set[str] = field(default_factory=set)
+    times: list[WallTime] = field(default_factory=list)
+    days: list[date] = field(default_factory=list)
+    not_days: list[date] = field(default_factory=list)
+    parts: list[DayPart] = field(default_factory=list)
+    names_a_day: bool = False  # and not just a week to look in
+    worked_out: bool = False  # a time comes from a row or the booking, not from their own clock
+    keeps_booking: bool = False
+    refuses_booking: bool = False
+    doubt: Doubt | None = None
+    day_candidates: tuple[date, ...] = ()
+    clock: time | None = None
+
+    @property
+    def proposes(self) -> bool:
+        return bool(self.times or self.names_a_day)
+
+    def ask(self, doubt: Doubt, candidates: tuple[date, ...] = (), clock: time | None = None) -> None:
+        if self.doubt is None:
+            self.doubt, self.day_candidates, self.clock = doubt, candidates, clock
+
+
+def note_refusal(slot: Slot, scene: Scene, found: Findings) -> None:
+    if is_the_booking(slot, scene):
+        found.refuses_booking = True
+    if slot.clock or slot.clause.link == "if":
+        return
+    if slot.part and not slot.days:
+        found.parts += [part for part in _DAYTIME if part is not slot.part and slot.part in _DAYTIME]
+    elif slot.days and not (slot.part or slot.days.unsure or slot.days.past or slot.clause.has("cancel")):
+        is_background = slot.days.wide and not slot.days.week and found.picks  # "heads down until Friday"
+        found.not_days += [] if is_background else _dates(slot.days, scene, found, refused=True)
+
+
+def note_wish(slot: Slot, scene: Scene, found: Findings, anchor: datetime | None) -> None:
+    """`anchor` is the time under discussion, from which a missing day or "the same time" is taken."""
+    days = slot.days
+    if days and days.past and not days.dates:
+        return
+    dial = _dial(slot, anchor, found)
+    if days and (days.unsure or days.past):
+        found.ask(Doubt.WHICH_DAY, days.dates if days.unsure else (), dial[0] if dial else None)
+        return
+    dates = _dates(days, scene, found) if days and not days.same_day else [anchor.date()] if anchor else []
+    if slot.clock is None:
+        found.parts += [slot.part] if slot.part else []
+        found.days += dates if days else []
+        found.names_a_day |= bool(days and dates and not days.wide)
+    elif dial is None:
+        found.days += dates
+        found.ask(Doubt.WHICH_TIME)
+    elif not dates or len(dates) > _MOST_DAYS_FOR_A_TIME:
+        found.ask(Doubt.WHICH_DAY, clock=dial[0])
+    else:
+        _note_times(dates, dial, scene, found)
+
+
+def _note_times(dates: list[date], dial: tuple[time, time | None], scene: Scene, found: Findings) -> None:
+    times = [WallTime(datetime.combine(d, dial[0]), dial[1] and datetime.combine(d, dial[1])) for d in dates]
+    # Until their zone is known, a time that looks past may be hours ahead.
+    slack = timedelta(
+        hours=12 if scene.zone == scene.context.owner_zone and not scene.context.known_zone else 0
+    )
+    coming = [each for each in times if (each.end or each.start) + slack > scene.now]
+    found.times += coming
+    if not coming:
+        found.ask(Doubt.WHICH_DAY, clock=dial[0])
+
+
+def _dial(slot: Slot, anchor: datetime | None, found: Findings) -> tuple[time, time | None] | None:
+    if isinstance(slot.clock, SameTime):
+        found.worked_out = True
+        return (anchor.time(), None) if anchor else None
+    return slot.clock.on_dial(slot.part) if slot.clock else None
+
+
+def _dates(days: Days, scene: Scene, found: Findings, refused: bool = False) -> list[date]:
+    """A bare weekday is the first such day, unless another is on the table."""
+    if len(days.weekdays) != 1:
+        return list(days.dates)
+    first, booked = days.dates[0], scene.booked.date() if scene.booked else None
+    asked = [day for day in scene.context.day_candidates if day.weekday() == first.weekday()]
+    offered = [day for day in scene.row_days if day.weekday() == first.weekday()]
+    if asked:
+        if len(asked) > 1:
+            found.ask(Doubt.WHICH_DAY, tuple(asked))
+        return asked[:1]
+    if booked and booked.weekday() == first.weekday():
+        return [booked]
+    if refused:
+        return offered or [first]
+    beside_booking = monday_of(booked) + timedelta(first.weekday()) if booked else first
+    rival = offered[0] if offered and first not in offered else max(first, beside_booking)
+    if rival != first and (offered or (booked and rival > booked)):
+        found.ask(Doubt.WHICH_DAY, tuple(sorted((first, rival))))
+    return [first]
+
+
+def is_the_booking(slot: Slot, scene: Scene) -> bool:
+    """Whether the slot is just a way to say when the booked meeting is."""
+    booked, days, clock = scene.booked, slot.days, slot.clock
+    if booked is None or not (days or isinstance(clock, Clock)):
+        return False
+    on_the_day = (
+        days is None or days.same_day or booked.date() in days.dates or booked.weekday() in days.weekdays
+    )
+    if isinstance(clock, Clock):
+        end = scene.wall(scene.context.booked.end) if scene.context.booked else booked
+        fits = not clock.is_range or bool(clock.last and clock.last.could_be(end.time()))
+        return on_the_day and fits and bool(clock.first and clock.first.could_be(booked.time()))
+    return on_the_day and slot.part in (None, part_of(booked))
+
+
+def part_of(moment: datetime) -> DayPart:
+    return DayPart.MORNING if moment.hour < 12 else DayPart.AFTERNOON if moment.hour < 18 else DayPart.EVENING
+
+
+def note_shifts(clauses: list[Clause], found: Findings, anchor: datetime | None) -> None:
+    """ "Half an hour later"."""
+    wanted = [clause for clause in clauses if clause.stance is Stance.YES]
+    shifts = [shift for clause in wanted for shift in clause.all(Shift)]
+    steps = [shift.by for shift in shifts if shift.by is not None]
+    if not shifts:
+        return
+    if anchor is None or len(steps) < len(shifts) or any(clause.has("either_way") for clause in clauses):
+        found.ask(Doubt.WHICH_TIME)
+        return
+    moved = [WallTime(anchor + step) for step in steps]
+    named = [each for each in found.times if each.start != anchor]
+    if named:  # "an hour later, at 4" must agree with itself; "a day later at 4" needs working out
+        if not set(named) <= set(moved):
+            found.ask(Doubt.WHICH_TIME)
+        return
+    found.times[:], found.days[:], found.worked_out = moved, [], True

@@ -1,0 +1,190 @@
+"""What a guest wants."""
+
+from freebusy_itip._core.model.reading import Doubt, Intent
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.doubts import is_hedged
+from freebusy_itip._core.reading.words.message import Message
+from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+
+Verdict = Intent | Doubt
+
+
+def guest_intent(message: Message) -> Verdict:
+    found = message.found
+    if message.has("bulk") and not found.picks:
+        return Intent.OTHER
+    if found.doubt:
+        return found.doubt
+    verdict = _about_the_booking(message) if message.context.booked else _about_a_time(message)
+    return verdict or _without_a_time(message)
+
+
+def _about_a_time(message: Message) -> Verdict | None:
+    found, offered = message.found, message.context.offered
+    refusals = message.saying("decline")
+    if refusals and not (found.picks or found.proposes or found.days):
+        return _firmly(message, refusals, Intent.DECLINE)
+    if refusals or _cancellations(message):
+        return Doubt.UNEXPLAINED
+    if found.picks:
+        return Intent.PICK
+    if found.proposes:
+        return Intent.PROPOSE
+    if any(rows.letters for c in message.clauses if c.stance is Stance.YES for rows in c.all(Rows)):
+        return Doubt.WHICH_ROW
+    if offered and _refuses_the_offer(message):
+        return Intent.NONE_FIT
+    return _to_an_offer(message) if offered else None
+
+
+def _firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
+    """Ending a meeting cannot be undone, so any sign of a wish to meet after all is a doubt."""
+    if is_hedged(message.clauses, acts):
+        return Doubt.TENTATIVE
+    is_mixed = message.saying("ask", "move", "still_wanted") or message.has("retraction", "either_way")
+    is_choice = any(act.link == "or" or (act.sentence.is_question and not act.has("request")) for act in acts)
+    return Doubt.UNEXPLAINED if is_mixed or is_choice else intent
+
+
+def _cancellations(message: Message) -> list[Clause]:
+    """Not "cancel my order": the clause names the meeting, or nothing else."""
+    return [
+        c
+        for c in message.saying("cancel")
+        if (c.has("meeting") or not c.strange) and not c.has("errand", "busy")
+    ]
+
+
+def _refuses_the_offer(message: Message) -> bool:
+    found = message.found
+    if message.saying("none_fit") or found.refused >= {row.letter for row in message.context.offered}:
+        return True
+    refusals = [c for c in message.clauses if c.stance is Stance.NO and not c.whens and c.link != "if"]
+    plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
+    return bool(plain or message.saying("other_time")) and not message.minutes
+
+
+def _to_an_offer(message: Message) -> Verdict | None:
+    """An answer that names no row, and does not turn them all down."""
+    found, offered = message.found, message.context.offered
+    if found.days or found.parts or found.not_days or (message.minutes and not _agreements(message)):
+        return Intent.ASK_TIMES
+    if found.refused:
+        return Intent.NONE_FIT if message.saying("ask") else Doubt.WHICH_ROW
+    agreements = _agreements(message)
+    if not agreements or message.unweighed:
+        return None
+    if len(offered) > 1:
+        return None if message.stated.zones or message.saying("invite") else Doubt.WHICH_ROW
+    if is_hedged(message.clauses, agreements):
+        return Doubt.TENTATIVE
+    if any(clause.stance is Stance.NO or clause.link == "but" for clause in message.clauses):
+        return Doubt.UNEXPLAINED
+    found.picks.append(offered[0].letter)
+    return Intent.PICK
+
+
+def _agreements(message: Message) -> list[Clause]:
+    return [
+        clause
+        for clause in message.saying("yes", "good", "confirm", "approve")
+        if not (clause.strange or clause.sentence.is_question or clause.has("ask", "request"))
+        and all(rows.group is Group.THOSE for rows in clause.all(Rows))
+    ]
+
+
+def _about_the_booking(message: Message) -> Verdict | None:
+    found = message.found
+    endings = _cancellations(message) + message.saying("decline")
+    moves = [clause for clause in message.saying("move") if clause.has("meeting") or clause.strange < 2]
+    if found.picks:
+        return _picked_again(message, bool(endings))
+    if found.proposes or found.days:
+        return Intent.RESCHEDULE
+    if moves or (message.saying("ask", "still_wanted") and (endings or _cannot_come(message))):
+        return Doubt.TENTATIVE if is_hedged(message.clauses, moves, firm=False) else Intent.RESCHEDULE
+    if endings:
+        return (
+            Doubt.UNEXPLAINED
+            if found.keeps_booking and message.saying("confirm")
+            else _firmly(message, endings, Intent.CANCEL)
+        )
+    if message.context.offered and _refuses_the_offer(message):
+        return Intent.NONE_FIT
+    if refusals := _cannot_come(message):
+        return Doubt.TENTATIVE if is_hedged(message.clauses, refusals) else Intent.RESCHEDULE
+    return _booking_stands(message)
+
+
+def _picked_again(message: Message, ends_it: bool) -> Verdict:
+    spans = {row.span.start for row in message.context.offered if row.letter in message.found.picks}
+    if message.context.booked and spans == {message.context.booked.start} and not ends_it:
+        message.found.picks.clear()
+        return Intent.SOCIAL
+    return Doubt.UNEXPLAINED if ends_it or message.has("as_planned") else Intent.PICK
+
+
+def _cannot_come(message: Message) -> list[Clause]:
+    refusals = [clause for clause in message.clauses if clause.stance is Stance.NO and clause.link != "if"]
+    if message.found.refuses_booking:
+        return [clause for clause in refusals if clause.whens and not message.saying("confirm", "as_planned")]
+    return [c for c in refusals if not c.whens and not c.has("move") and c.has("no", "yes") and not c.strange]
+
+
+def _booking_stands(message: Message) -> Verdict | None:
+    wanted = [clause for clause in message.clauses if clause.stance is Stance.YES]
+    if message.minutes and any(clause.has("request", "length_wish") for clause in wanted):
+        return Intent.RESCHEDULE
+    if message.found.parts or any(c.whens and c.has("instead", "correction", "prefer") for c in wanted):
+        return Intent.RESCHEDULE if message.found.parts else Doubt.UNEXPLAINED
+    if message.has("hedge") or any(
+        c.has("cancel", "move") and not (c.negations or c.has("past")) for c in message.clauses
+    ):
+        return None if message.has("manners") else Doubt.TENTATIVE
+    is_plain = not (message.saying("invite", "ask") or message.stated.zones or asks_something_else(message))
+    return Intent.SOCIAL if is_plain and (message.found.keeps_booking or _agreements(message)) else None
+
+
+def _without_a_time(message: Message) -> Verdict:
+    found = message.found
+    if message.saying("invite"):
+        return Intent.WILL_SEND_INVITE
+    is_open = not (message.context.offered or message.context.booked)
+    asks = message.saying("ask") or (is_open and message.saying("meet"))
+    if message.stated.zones and message.stated.theirs and not (asks and is_open):
+        return Intent.STATE_ZONE
+    if asks or (is_open and (found.days or found.not_days or found.parts)):
+        return Intent.RESCHEDULE if message.context.booked else Intent.ASK_TIMES
+    if message.stated.unknown:
+        return Doubt.WHICH_ZONE
+    return _not_scheduling(message)
+
+
+def _not_scheduling(message: Message) -> Verdict:
+    if message.has("hedge"):
+        return Doubt.TENTATIVE
+    is_business = message.has("business", "booking_link") or asks_something_else(message)
+    if message.unweighed and not (is_business or (message.context.booked and message.has("social"))):
+        return Doubt.UNEXPLAINED
+    if is_business or (message.has("errand") and not message.has("social")):
+        return Intent.OTHER
+    is_negative = any(c.stance in (Stance.NO, Stance.TORN) and not c.strange for c in message.clauses)
+    if message.has("social") and not is_negative:
+        return Intent.SOCIAL
+    is_long = sum(clause.strange for clause in message.clauses) >= 5
+    return Intent.OTHER if is_long and not message.context.offered else Doubt.UNEXPLAINED
+
+
+def asks_something_else(message: Message) -> bool:
+    """Whether some question or request is not about when to meet."""
+    about_time = {
+        id(clause.sentence)
+        for clause in message.clauses
+        if (clause.phrases and clause.stance is not Stance.ASIDE)
+        or clause.has(
+            "ask", "move", "cancel", "none_fit", "meet", "pleasantry", "convert", "invite", "other_time"
+        )
+        or (clause.has("yes", "good") and not clause.strange and not clause.has("errand"))
+    }
+    asking = (c for c in message.clauses if c.sentence.is_question or (c.has("request") and c.strange))
+    return any(id(clause.sentence) not in about_time for clause in asking)

@@ -1,0 +1,111 @@
+"""A message taken apart: its clauses, its slots, its zone, and what they come to."""
+
+from dataclasses import dataclass
+
+from freebusy_itip._core.model.reading import Doubt
+from freebusy_itip._core.reading.words.clauses import Clause, Stance, split_clauses
+from freebusy_itip._core.reading.words.context import Context, Scene
+from freebusy_itip._core.reading.words.doubts import doubt_in, drop_corrected
+from freebusy_itip._core.reading.words.findings import (
+    Findings,
+    is_the_booking,
+    note_refusal,
+    note_shifts,
+    note_wish,
+)
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
+from freebusy_itip._core.reading.words.picks import Offer
+from freebusy_itip._core.reading.words.sentences import Sentence
+from freebusy_itip._core.reading.words.slots import Slot, find_slots
+from freebusy_itip._core.reading.words.stances import settle_stances
+from freebusy_itip._core.reading.words.whereabouts import StatedZone, weigh_zones
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    scene: Scene
+    clauses: list[Clause]
+    slots: list[Slot]
+    stated: StatedZone
+    found: Findings
+
+    @property
+    def context(self) -> Context:
+        return self.scene.context
+
+    def has(self, *tags: str) -> bool:
+        return any(clause.has(*tags) for clause in self.clauses)
+
+    def saying(self, *tags: str) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.affirms(*tags)]
+
+    @property
+    def minutes(self) -> int | None:
+        """The last length that they ask for."""
+        asking = (
+            c for c in self.clauses if c.stance not in (Stance.NO, Stance.ASIDE) or c.has("length_wish")
+        )
+        wanted = [
+            each.minutes for c in asking if not c.negations or c.has("length_wish") for each in c.all(Length)
+        ]
+        return wanted[-1] if wanted else None
+
+    @property
+    def unweighed(self) -> list[Clause]:
+        """Clauses that name a time, in words that we could not follow."""
+        return [clause for clause in self.clauses if clause.stance is Stance.UNKNOWN and clause.whens]
+
+
+def take_apart(sentences: list[Sentence], context: Context) -> Message:
+    scene = Scene(context, context.shown_zone)
+    clauses, stated, slots = _parse(sentences, scene)
+    if stated.zone:
+        theirs = Scene(context, stated.zone)
+        if stated.theirs and theirs.today != scene.today:  # "tomorrow" counts from the writer's own date
+            clauses, stated, slots = _parse(sentences, theirs)
+        scene = theirs
+    return Message(scene, clauses, slots, stated, _find(clauses, slots, stated, scene))
+
+
+def _parse(sentences: list[Sentence], scene: Scene) -> tuple[list[Clause], StatedZone, list[Slot]]:
+    clauses = [clause for sentence in sentences for clause in split_clauses(sentence, scene)]
+    settle_stances(clauses)
+    drop_corrected(clauses)
+    return clauses, *weigh_zones(clauses, find_slots(clauses, scene), scene)
+
+
+def _find(clauses: list[Clause], slots: list[Slot], stated: StatedZone, scene: Scene) -> Findings:
+    found, anchor = Findings(), scene.booked
+    wanted = [slot for slot in slots if slot.stance is Stance.YES]
+    if scene.context.offered and not scene.context.from_owner:
+        offer = Offer(scene, stated, found)
+        wanted = offer.answer(clauses, slots)
+        if found.picks and (wanted or any(c.stance is Stance.YES and c.all(Shift) for c in clauses)):
+            anchor, found.worked_out = offer.anchor(), not stated.zones  # "B, but could we start at 10:30?"
+            found.picks.clear()
+    for slot in slots:
+        if slot.stance is Stance.NO:
+            note_refusal(slot, scene, found)
+    for slot in wanted:
+        if is_the_booking(slot, scene) and not (slot.clause.has("other_time") and slot.clock is None):
+            found.keeps_booking = True
+        else:
+            is_day_gone = anchor and anchor.date() in found.not_days and isinstance(slot.clock, Clock)
+            note_wish(slot, scene, found, None if is_day_gone else anchor)
+    note_shifts(clauses, found, anchor)
+    _reconcile(found, stated)
+    if doubt := doubt_in(clauses, found):
+        found.ask(doubt)
+    return found
+
+
+def _reconcile(found: Findings, stated: StatedZone) -> None:
+    ruled_out = set(found.not_days)
+    if stated.conflict or (stated.unknown and found.times and not found.picks):
+        found.ask(Doubt.WHICH_ZONE)
+    times = [each for each in found.times if each.start.date() not in ruled_out]
+    days = [day for day in found.days if day not in ruled_out]
+    if found.proposes and not (times or days or found.picks):
+        found.ask(Doubt.WHICH_DAY)
+    found.times[:], found.days[:] = times, days

@@ -1,0 +1,125 @@
+"""What the owner wants: to hand a thread over, to take it back, or to answer a question."""
+
+import re
+
+from freebusy_itip._core.model.reading import Doubt, Intent
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.message import Message
+
+_ANSWER_WORDS = ("approve", "refuse", "offer")
+_ABOUT_BOOKING = ("cancel", "move", "ask", "myself", "meet", "invite", "none_fit", "decline")
+
+
+def owner_intent(message: Message, has_place: bool) -> Intent | Doubt:
+    if message.saying("stop"):
+        return Intent.STOP
+    if message.saying("take") or (message.has("agent") and not _opens_with_answer(message)):
+        return _handing_over(message)
+    answer = _answer(message, has_place)
+    if answer is not None:
+        return answer
+    if _has_wish(message) or has_place or message.has(*_ABOUT_BOOKING) or message.found.keeps_booking:
+        is_greeting = (
+            message.found.keeps_booking and message.has("farewell") and not message.has(*_ABOUT_BOOKING)
+        )
+        return Intent.SOCIAL if is_greeting and not _has_wish(message) else Intent.ABOUT_BOOKING
+    if any(clause.stance is Stance.YES and clause.whens for clause in message.clauses):
+        return Intent.ABOUT_BOOKING
+    is_chat = message.has("social") or sum(clause.strange for clause in message.clauses) >= 2
+    return Intent.SOCIAL if is_chat and not message.has("approve", "hedge") else Doubt.UNEXPLAINED
+
+
+def _handing_over(message: Message) -> Intent | Doubt:
+    if message.saying("cancel", "refuse_anywhere", "myself") or any(c.has("stop") for c in message.clauses):
+        return Doubt.UNEXPLAINED if message.has("stop", "myself") else Intent.ABOUT_BOOKING
+    if any(clause.has("meeting", "meet") for clause in message.unweighed):
+        return Doubt.UNEXPLAINED
+    return message.found.doubt or Intent.TAKE
+
+
+def _has_wish(message: Message) -> bool:
+    found = message.found
+    return bool(
+        found.proposes or found.days or found.not_days or found.parts or found.doubt or message.minutes
+    )
+
+
+def _spoken(message: Message) -> list[Clause]:
+    """The clauses after any greeting."""
+    return [
+        c
+        for c in message.clauses
+        if c.strange or c.phrases or not c.has("greeting", "agent") or c.has(*_ANSWER_WORDS)
+    ]
+
+
+def _opens_with_answer(message: Message) -> bool:
+    spoken = _spoken(message)
+    return bool(spoken) and spoken[0].has(*_ANSWER_WORDS) and not spoken[0].strange and len(spoken) == 1
+
+
+def _answer(message: Message, has_place: bool) -> Intent | Doubt | None:
+    """An answer to a question of ours. Only a bare yes approves."""
+    spoken = _spoken(message)
+    if not spoken:
+        return None
+    if message.saying("offer") and message.minutes:
+        return Doubt.TENTATIVE if _is_qualified(message, "if") else Intent.OFFER_LENGTH
+    first = spoken[0]
+    if not (first.has("approve", "refuse") or message.has("refuse_anywhere")):
+        return None
+    if _has_wish(message) or has_place or any(c.whens and c.stance is not Stance.ASIDE for c in spoken):
+        return Doubt.TENTATIVE if message.found.doubt else Intent.ABOUT_BOOKING
+    if first.has("approve") and not message.has("refuse_anywhere"):
+        return _approval(message, spoken)
+    return _refusal(message, spoken)
+
+
+def _is_qualified(message: Message, *links: str) -> bool:
+    return message.has("hedge", "maybe", "unsure", "retraction") or any(
+        clause.link in links or clause.sentence.is_question for clause in message.clauses
+    )
+
+
+def _approval(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
+    if _is_qualified(message, "if", "but", "except", "or") or message.has(
+        "only", "not_yet", *_ABOUT_BOOKING[:4]
+    ):
+        return Doubt.TENTATIVE
+    if any(clause.negations or clause.has("no", "refuse") for clause in spoken):
+        return Doubt.UNEXPLAINED
+    remarks = [c for c in spoken if c.strange and not c.has("social", "vouching")]
+    if spoken[0].strange or (remarks and not spoken[0].has("approve_outright")):
+        return (
+            Intent.SOCIAL
+            if message.has("social") and not spoken[0].has("approve_outright")
+            else Doubt.UNEXPLAINED
+        )
+    return Doubt.UNEXPLAINED if any(c.has("request", "errand") for c in remarks) else Intent.APPROVE
+
+
+def _refusal(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
+    if _is_qualified(message, "if", "except", "or") or message.has("not_yet", "move", "ask", "myself"):
+        return Doubt.TENTATIVE
+    outright = [clause for clause in spoken if clause.has("refuse_anywhere")]
+    if any(
+        clause.negations and clause.cues["not"] < clause.cues["refuse_anywhere"] for clause in outright
+    ) or message.saying("approve"):
+        return Doubt.UNEXPLAINED
+    return Intent.DECLINE if outright or not any(clause.strange for clause in spoken) else None
+
+
+_QUOTED = re.compile(r"""\s*:?\s*["'“„«\u2018]\s*([^"“”«»\n]{1,120}?)\s*(?:["“”»]|['\u2019](?!\w))""")
+_AFTER_COLON = re.compile(r"\s*:[ \t]*([^\n]{1,120}?)\.?[ \t]*$", re.MULTILINE)
+
+
+def named_title(message: Message, text: str) -> str | None:
+    """Only a title in quotation marks, or after a colon, is plainly named."""
+    for clause in message.clauses:
+        if clause.has("title"):
+            tokens, at = clause.sentence.tokens, clause.cues["title"]
+            last = tokens[clause.sentence.marks[at]["title"].end - 1]
+            end = last.start + len(last.raw)
+            if match := _QUOTED.match(text, end) or _AFTER_COLON.match(text, end):
+                return match[1]
+    return None

@@ -1,0 +1,113 @@
+"""Lengths of time ("45 min", "an hour and a half") and shifts by them ("a day later")."""
+
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+
+from freebusy_itip._core.reading.words.sentences import Cursor
+
+_DAY = 24 * 60
+_LONGEST_MEETING = 8 * 60
+_DECIMAL = re.compile(r"\d\.\d\d?")
+
+
+@dataclass(frozen=True, slots=True)
+class Length:
+    minutes: int
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:
+    by: timedelta | None  # None when it could be either way
+
+
+@dataclass(frozen=True, slots=True)
+class Duration:
+    """An amount of time that is not the meeting's: "ten minutes late", "for three weeks"."""
+
+
+def read_length(cursor: Cursor) -> Length | Shift | Duration | None:
+    is_elsewhere = cursor.follows("not_a_length_before")
+    is_step = cursor.follows("step")
+    minutes = cursor.attempt(_amount) or cursor.attempt(_named) or cursor.attempt(_bare)
+    if minutes is None:
+        return None
+    direction = cursor.take("direction")
+    if direction is None and "move" in cursor.sentence.tags and (is_step or cursor.follows("direction")):
+        direction = _direction_in(cursor)
+    elif direction is None and (pushed := _pushed(cursor)):
+        direction = pushed
+    if direction:
+        sign = {"later": 1, "earlier": -1}.get(direction)
+        return Shift(timedelta(minutes=sign * minutes) if sign else None)
+    if is_elsewhere or minutes > _LONGEST_MEETING or cursor.sees("not_a_length_after"):
+        return Duration()
+    return Length(minutes)
+
+
+def _direction_in(cursor: Cursor) -> str:
+    return _pushed(cursor) or "either"
+
+
+def _pushed(cursor: Cursor) -> str | None:
+    """The way that a verb in this sentence moves the meeting."""
+    if "push" not in cursor.sentence.tags:
+        return None
+    nearby = (cursor.marks(offset) for offset in range(-12, 5))
+    ways = {found["push"].value for found in nearby if "push" in found}
+    return ways.pop() if len(ways) == 1 else "either" if ways else None
+
+
+def _named(cursor: Cursor) -> int | None:
+    minutes = cursor.take("length")
+    return int(minutes) if minutes else None
+
+
+def _bare(cursor: Cursor) -> int | None:
+    """ "Offer 45" and "make it 60": too large to be hours."""
+    lead = cursor.follows("offer") or cursor.follows("length_lead")
+    minutes = cursor.take_number(5 if cursor.follows("offer") else 20, 240) if lead else None
+    is_other = cursor.sees("counted", "month", "oclock", "meridiem") or cursor.at_unknown_word()
+    return minutes if minutes and minutes % 5 == 0 and not is_other else None
+
+
+def _amount(cursor: Cursor) -> int | None:
+    count = _count(cursor)
+    if count is None:
+        return None
+    cursor.attempt(_upper_end)
+    cursor.take_text("-")
+    if cursor.sees("oclock") and not _hours_not_clock(cursor, count):
+        return None
+    unit = cursor.take("unit") or cursor.take("short_unit")
+    if unit is None:
+        return None
+    minutes = round(count * int(unit))
+    if int(unit) == 60:
+        minutes += 30 if cursor.take("and_a_half") else cursor.attempt(_odd_minutes) or 0
+    return minutes or None
+
+
+def _hours_not_clock(cursor: Cursor, count: float) -> bool:
+    """ "2 heures" and "1h" are lengths, but "à 2 heures" and "14h" are times."""
+    before = Cursor(cursor.sentence, cursor.at - 1)
+    return count <= 3 and not before.follows("at", "bound", "weekday", "today", "to")
+
+
+def _count(cursor: Cursor) -> float | None:
+    if _DECIMAL.fullmatch(cursor.token().text):
+        cursor.at += 1
+        return float(cursor.token(-1).text)
+    return cursor.take_number(1, 600)
+
+
+def _upper_end(cursor: Cursor) -> int | None:
+    """Of "15-20 minutes" the lower figure is kept."""
+    number = cursor.take_number(10, 600) if cursor.take_range_word() or cursor.take("or") else None
+    return number if cursor.sees("unit") and not cursor.sees("oclock") else None
+
+
+def _odd_minutes(cursor: Cursor) -> int | None:
+    cursor.take("and")
+    minutes = cursor.take_number(5, 55)
+    return minutes if cursor.take("unit") == "1" else None

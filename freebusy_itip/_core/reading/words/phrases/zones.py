@@ -1,0 +1,214 @@
+"""Statements of a zone: "CET", "UTC+8", "Berlin time", "I'm in Portland, Oregon", "your time"."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from freebusy_itip._core.reading.words.context import Scene
+from freebusy_itip._core.reading.words.places import shared, zones_of
+from freebusy_itip._core.reading.words.sentences import Cursor
+from freebusy_itip._core.reading.words.tokens import Kind, fold
+
+_LONGEST_NAME = 4
+_ODD_OFFSETS = {  # in minutes; only places that never change their clocks stand for an offset
+    210: "Asia/Tehran",
+    270: "Asia/Kabul",
+    330: "Asia/Kolkata",
+    345: "Asia/Kathmandu",
+    390: "Asia/Yangon",
+    570: "Australia/Darwin",
+}
+
+
+class Said(Enum):
+    LABEL = auto()  # "CET", "Berlin time"
+    WHEREABOUTS = auto()  # "I'm in Lisbon"
+    YOURS = auto()  # "your time"
+    MINE = auto()  # "my time", which names none
+    MENTION = auto()  # a place, for all we know just spoken of
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    zones: tuple[str, ...]  # several if ambiguous; none if we do not know the place
+    said: Said = Said.LABEL
+    word: str = ""  # the abbreviation, if it was one
+
+
+def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
+    owners = (scene.context.owner_zone,)
+    if cursor.take("same_zone"):
+        return Zone(owners, Said.WHEREABOUTS) if _names_owner(cursor, scene) else None
+    if cursor.take("your_zone") or cursor.attempt(lambda c: _owners_time(c, scene)):
+        return Zone(owners, Said.YOURS)
+    if cursor.take("my_zone"):
+        return Zone((), Said.MINE)
+    return (
+        cursor.attempt(_offset)
+        or cursor.attempt(lambda c: _abbreviation(c, after_clock))
+        or cursor.attempt(lambda c: _named_time(c, scene, after_clock))
+        or cursor.attempt(lambda c: _whereabouts(c, scene))
+        or cursor.attempt(lambda c: _bare_place(c, scene, after_clock))
+    )
+
+
+def _names_owner(cursor: Cursor, scene: Scene) -> bool:
+    if cursor.take("you"):
+        return True
+    token, names = cursor.token(), fold(scene.context.owner_name).split()
+    cursor.at += 1
+    return token.text in names if names else token.raw.istitle() and not zones_of(token.text)
+
+
+def _owners_time(cursor: Cursor, scene: Scene) -> bool | None:
+    """ "Dana's time", but not "take up Dana's time"."""
+    is_owner = cursor.token().text in fold(scene.context.owner_name).split()
+    beside_clock = cursor.token(-1).kind is Kind.NUMBER or cursor.follows("meridiem", "noon", "oclock")
+    cursor.at += 1
+    unnamed = not scene.context.owner_name and cursor.token(-1).raw.istitle()
+    return (
+        (is_owner or unnamed) and beside_clock and cursor.take_text("s") and cursor.take("zone_word") and True
+    ) or None
+
+
+def _offset(cursor: Cursor) -> Zone | None:
+    if (
+        not cursor.take("utc")
+        or cursor.token().text not in ("+", "-")
+        or cursor.token(1).kind is not Kind.NUMBER
+    ):
+        return None
+    sign, figure = 1 if cursor.token().text == "+" else -1, cursor.token(1).text
+    cursor.at += 2
+    hours, _, minutes = (
+        (f"{figure[:2]}:{figure[2:]}" if figure.isdigit() else figure).replace(".5", ":30").partition(":")
+    )
+    if not (hours + minutes).isdigit():
+        return Zone(())
+    total = sign * (int(hours) * 60 + int(minutes or 0))
+    if total % 60 or not -12 * 60 <= total <= 14 * 60:
+        return Zone((_ODD_OFFSETS[total],) if total in _ODD_OFFSETS else ())
+    return Zone((f"Etc/GMT{-total // 60:+d}" if total else "UTC",), word="utc")
+
+
+def _abbreviation(cursor: Cursor, after_clock: bool) -> Zone | None:
+    token = cursor.token()
+    zones = cursor.take("zone")
+    if zones is None and cursor.sees("loose_zone"):  # "Central" and "PT" have other meanings
+        cued = after_clock or cursor.follows("whereabouts", "zone_lead")
+        alone = cursor.token(-1).kind is Kind.MARK
+        zones = cursor.take("loose_zone")
+        alone = alone and (cursor.token().kind is Kind.MARK or cursor.sees("zone_trail"))
+        is_capitals = token.raw.isupper() and not cursor.at_unknown_word()
+        if not (
+            cursor.sees("zone_word") or ((cued or alone or is_capitals) and not cursor.at_unknown_word())
+        ):
+            return None
+    if zones is None:
+        return None
+    cursor.take("zone_word")
+    return Zone(tuple(zones.split()), word=token.text)
+
+
+def _named_time(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
+    """ "Berlin time" and "heure de Paris"."""
+    if cursor.take("time_of"):
+        zones = _place(cursor, scene)
+        unknown = zones is None and after_clock and cursor.token().raw.istitle()
+        return Zone(zones or ()) if zones or unknown else None
+    if not any("zone_word" in cursor.marks(n) for n in range(1, _LONGEST_NAME + 2)):
+        return None
+    zones = _place(cursor, scene, any_case=True)
+    if zones is None and after_clock and cursor.at_unknown_word():
+        cursor.at += 1 + cursor.at_unknown_word(1)
+        zones = ()
+    return Zone(zones) if zones is not None and cursor.take("zone_word") else None
+
+
+def _whereabouts(cursor: Cursor, scene: Scene) -> Zone | None:
+    if not cursor.follows("whereabouts"):
+        return None
+    cursor.take("the")
+    cursor.take("region_lead")
+    zones = _place(cursor, scene, any_case=True)
+    if zones is None and cursor.at_unknown_word() and cursor.token().raw.istitle():
+        cursor.at += 1
+        zones = cursor.attempt(lambda c: _qualifier(c, scene))
+        if zones is None and cursor.sentence.has_habit("capital_nouns"):
+            return None
+        return Zone(zones or (), Said.WHEREABOUTS)
+    return Zone(zones, Said.WHEREABOUTS) if zones else None
+
+
+def _bare_place(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
+    token, opens = cursor.token(), cursor.token(-1).kind is Kind.MARK
+    if after_clock and cursor.take("in"):
+        cursor.take("the")
+    elif not (after_clock or opens or token.raw[:1].isupper()):
+        return None
+    elif token.text in cursor.sentence.lexicon.listed("also_names") and cursor.token(-1).text == ",":
+        after_clock = False
+    zones = _place(cursor, scene, any_case=after_clock or opens)
+    if zones is None:
+        is_abbreviation = token.raw.isupper() and 2 < len(token.raw) < 6 and token.raw.endswith("T")
+        if not (after_clock and is_abbreviation and cursor.at_unknown_word()):
+            return None
+        cursor.at += 1
+        return Zone((), word=token.text)
+    if cursor.take("here"):
+        return Zone(zones, Said.WHEREABOUTS)
+    is_label = after_clock and not cursor.at_unknown_word() and not cursor.sees("venue")
+    return Zone(zones, Said.LABEL if is_label else Said.MENTION)
+
+
+def _place(cursor: Cursor, scene: Scene, any_case: bool = False) -> tuple[str, ...] | None:
+    """A place's zones, narrowed by a region or country after it."""
+    zones = _name(cursor, any_case)
+    if zones is None:
+        return None
+    narrower = cursor.attempt(lambda c: _qualifier(c, scene))
+    if narrower is None:
+        return zones
+    return shared(zones, narrower, scene.context.sent) or narrower
+
+
+def _qualifier(cursor: Cursor, scene: Scene) -> tuple[str, ...] | None:
+    bracket = cursor.token().text == "("
+    cursor.take_text(",", "(") or cursor.take("of") or cursor.take("in")
+    token = cursor.token()
+    if len(token.raw) <= 3 and token.raw.isupper() and (zones := zones_of(f",{token.text}")):
+        cursor.at += 1
+    else:
+        zones = _name(cursor, any_case=False, region_only=True) or ()
+    if bracket:
+        cursor.take_text(")")
+    return zones or None
+
+
+def _name(cursor: Cursor, any_case: bool, region_only: bool = False) -> tuple[str, ...] | None:
+    first = cursor.token()
+    if first.kind is not Kind.WORD or not (any_case or first.raw[0].isupper()):
+        return None
+    listed = cursor.marks().get("place")
+    for size in range(_LONGEST_NAME, 0, -1):
+        if size == 1 and _is_plain_word(cursor):
+            return None
+        if listed and listed.end == cursor.at + size:
+            cursor.at += size
+            return tuple(listed.value.split())
+        name = " ".join(cursor.token(n).text for n in range(size))
+        as_region = zones_of(f",{name}") if len(name) > 3 else ()
+        if zones := as_region if region_only else zones_of(name) or as_region:
+            cursor.at += size
+            return zones
+    return None
+
+
+def _is_plain_word(cursor: Cursor) -> bool:
+    """ "Us" and "nice" are places only with the capitals to show it."""
+    token = cursor.token()
+    if cursor.sees("filler", "the"):
+        return not (token.raw.isupper() and len(token.raw) > 1)
+    is_word = token.text in cursor.sentence.lexicon.listed("not_places") or cursor.sees("weekday", "month")
+    return is_word and not (
+        token.raw.istitle() and cursor.follows("whereabouts") and not cursor.sees("month")
+    )

@@ -1,0 +1,210 @@
+"""Which offered rows a guest takes or turns down, by letter or by naming their day and time."""
+
+from collections.abc import Iterator
+from datetime import datetime, time
+
+from freebusy_itip._core.model.reading import Doubt, WallTime
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.context import Scene
+from freebusy_itip._core.reading.words.findings import Findings, part_of
+from freebusy_itip._core.reading.words.phrases.clocks import END_OF_DAY, Clock, Hour
+from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+from freebusy_itip._core.reading.words.phrases.scan import Stray
+from freebusy_itip._core.reading.words.slots import Slot
+from freebusy_itip._core.reading.words.whereabouts import StatedZone
+
+
+class Offer:
+    """The rows on the table, and what one message does with them."""
+
+    def __init__(self, scene: Scene, stated: StatedZone, found: Findings) -> None:
+        self._scene, self._stated, self._found = scene, stated, found
+        self._shown = Scene(scene.context, scene.context.shown_zone)
+        self._rows = {row.letter: row for row in scene.context.offered}
+        self._lettered: list[Clause] = []
+
+    def answer(self, clauses: list[Clause], slots: list[Slot]) -> list[Slot]:
+        """Notes picks and refusals, and returns the wanted slots that are no row."""
+        for slot in slots:
+            if slot.stance is Stance.NO and slot.clause.link != "if":
+                self._found.refused |= set(self._covered(slot))
+        self._take_letters(clauses)
+        wanted = [slot for slot in slots if slot.stance is Stance.YES]
+        if self._found.picks:
+            left = [slot for slot in wanted if not self._goes_with_letter(slot)]
+        else:
+            left = self._take_named(wanted, any(clause.affirms("none_fit") for clause in clauses))
+        self._take_groups(clauses, bool(left))
+        if self._found.refused & set(self._found.picks):
+            self._found.ask(Doubt.WHICH_ROW)
+        return left
+
+    def anchor(self) -> datetime | None:
+        """The start of the one row under discussion."""
+        picks = list(dict.fromkeys(self._found.picks))
+        return self._scene.wall(self._rows[picks[0]].span.start) if len(picks) == 1 else None
+
+    def _take_letters(self, clauses: list[Clause]) -> None:
+        for clause in sorted(clauses, key=lambda clause: not clause.affirms("prefer")):
+            letters = [letter for rows in clause.all(Rows) for letter in rows.letters]
+            if clause.stance is Stance.NO and clause.link != "if":
+                self._found.refused |= set(letters)
+            elif clause.stance is Stance.YES:
+                letters += self._numbered(clause)
+                self._found.picks += [letter for letter in letters if letter in self._rows]
+                self._lettered += [clause] if letters else []
+                if not self._rows.keys() >= set(letters):
+                    self._found.ask(Doubt.WHICH_ROW)
+        unweighed = {
+            x for c in clauses if c.stance is Stance.UNKNOWN for rows in c.all(Rows) for x in rows.letters
+        }
+        is_sole = any(clause.has("only") for clause in self._lettered) and len(self._lettered) > 1
+        if unweighed & set(self._found.picks) or (is_sole and any(c.link == "but" for c in self._lettered)):
+            self._found.ask(Doubt.WHICH_ROW)
+
+    def _numbered(self, clause: Clause) -> Iterator[str]:
+        """A bare "2" is the second row or the one at 2 o'clock, provided that these do not differ."""
+        for stray in clause.all(Stray):
+            if stray.number and stray.number < 24 and len(clause.phrases) == 1 and not clause.strange:
+                hour = Hour(stray.number, fixed=stray.number > 12)
+                meant = set(self._matches(Slot(clause, clock=Clock(hour)), self._shown))
+                meant |= set(list(self._rows)[stray.number - 1 : stray.number])
+                if len(meant) == 1 and not self._scene.context.stretches:
+                    clause.phrases.clear()
+                    yield from meant
+
+    def _goes_with_letter(self, slot: Slot) -> bool:
+        """Whether a slot beside a letter is explained: as that row, another row, or a fallback."""
+        matches = self._matches(slot, self._scene) or (
+            {} if slot.zone and self._stated.on_clock else self._matches(slot, self._shown)
+        )
+        if own := [letter for letter in matches if letter in self._found.picks]:
+            self._note_start(matches[own[0]])
+            return True
+        clause = slot.clause
+        if not (slot.clock or (slot.days and not slot.days.wide)):
+            return True
+        is_fallback = clause not in self._lettered and (clause.link in ("or", "and") or clause.has("also"))
+        if is_fallback and slot.days:
+            self._found.picks += list(matches) if len(matches) == 1 else []
+        elif clause not in self._lettered and clause.has("request") and not self._scene.context.stretches:
+            return False
+        else:
+            self._found.ask(Doubt.WHICH_TIME if slot.clock else Doubt.WHICH_ROW)
+        return True
+
+    def _take_named(self, wanted: list[Slot], refuses_all: bool) -> list[Slot]:
+        specific = [slot for slot in wanted if slot.clock or (slot.days and not slot.days.wide)]
+        named = [] if refuses_all else [self._named(slot) for slot in specific or self._by_part(wanted)]
+        if not named or not all(named):
+            return wanted
+        for slot, matches in zip(specific or wanted, named, strict=False):
+            several_days = slot.days and len(slot.days.dates) > 1
+            if len(matches) > 1 and not several_days and not slot.clause.has("any"):
+                self._found.ask(Doubt.WHICH_ROW)
+            for letter, start in matches.items():
+                self._found.picks.insert(
+                    0 if slot.clause.affirms("prefer") else len(self._found.picks), letter
+                )
+                self._note_start(start)
+        return []
+
+    def _by_part(self, wanted: list[Slot]) -> list[Slot]:
+        """ "The morning one" is a row, where "mornings are better" is a wish."""
+        return [
+            slot
+            for slot in wanted
+            if slot.part and not slot.days and slot.clause.has("row_noun", "pronoun_one")
+        ]
+
+    def _named(self, slot: Slot) -> dict[str, datetime | None]:
+        if slot.clause.has("other_time") or (slot.days and (slot.days.unsure or slot.days.past)):
+            return {}
+        matches = self._matches(slot, self._scene)
+        as_shown = self._matches(slot, self._shown)
+        if slot.clock is None:
+            matches = as_shown or matches
+        elif len(self._stated.zones) > 1 and self._stated.on_clock:
+            return {}
+        elif as_shown and as_shown.keys() != matches.keys() and not self._stated.on_clock:
+            self._found.ask(Doubt.WHICH_ZONE)  # "10:00 works, I'm in Berlin": our 10:00 or theirs?
+        matches = {letter: start for letter, start in matches.items() if letter not in self._found.refused}
+        days = {self._scene.wall(self._rows[letter].span.start).date() for letter in matches}
+        return matches if not slot.days or len(days) >= len(slot.days.dates) else {}
+
+    def _note_start(self, start: datetime | None) -> None:
+        self._found.times += [WallTime(start)] if start else []
+
+    def _matches(self, slot: Slot, scene: Scene) -> dict[str, datetime | None]:
+        """The rows that the slot names, each with the start named inside it if it is a stretch."""
+        matches: dict[str, datetime | None] = {}
+        for letter, row in self._rows.items():
+            start, end = scene.wall(row.span.start), scene.wall(row.span.end)
+            if not _is_on(slot, start):
+                continue
+            if not isinstance(slot.clock, Clock):
+                if slot.clock is None and slot.part in (None, part_of(start)):
+                    matches[letter] = None
+            elif _is_row(slot, start, end) and (slot.clock.is_range or not scene.context.stretches):
+                matches[letter] = None
+            elif scene.context.stretches and (inside := _start_inside(slot.clock, start, end)):
+                matches[letter] = inside
+        return matches
+
+    def _covered(self, slot: Slot) -> Iterator[str]:
+        """The rows that a refused slot rules out."""
+        dial = slot.clock.on_dial(slot.part) if isinstance(slot.clock, Clock) else None
+        if not (dial and dial[1]):
+            if not (slot.clock and self._scene.context.stretches):
+                yield from self._matches(slot, self._shown)
+            return
+        for letter, row in self._rows.items():
+            start = self._scene.wall(row.span.start)
+            if _is_on(slot, start) and dial[0] <= start.time() < (dial[1] or END_OF_DAY):
+                yield letter
+
+    def _take_groups(self, clauses: list[Clause], proposes: bool) -> None:
+        found = self._found
+        groups = [(clause, rows.group) for clause in clauses for rows in clause.all(Rows) if rows.group]
+        for clause, group in groups:
+            rest = [
+                letter for letter in self._rows if letter not in found.refused and letter not in found.picks
+            ]
+            if clause.stance is Stance.NO and clause.link != "if":
+                found.refused |= set(rest)
+            elif clause.stance is Stance.YES and not proposes and _takes_the_rest(clause, group, found):
+                found.picks += rest
+
+
+def _takes_the_rest(clause: Clause, group: Group, found: Findings) -> bool:
+    if clause.has("ask") or not (clause.has("yes", "good") or not clause.strange):
+        return False
+    if group is Group.OTHERS:
+        return bool(found.refused or found.picks)
+    return group is Group.ALL and not (found.picks and not clause.has("also") and len(set(found.picks)) > 1)
+
+
+def _is_on(slot: Slot, start: datetime) -> bool:
+    days = slot.days
+    return days is None or start.date() in days.dates or start.weekday() in days.weekdays
+
+
+def _is_row(slot: Slot, start: datetime, end: datetime) -> bool:
+    clock = slot.clock
+    if not isinstance(clock, Clock) or clock.first is None or not clock.first.could_be(start.time()):
+        return False
+    if (
+        slot.part
+        and not clock.first.fixed
+        and (slot.part is part_of(start.replace(hour=0))) != (start.hour < 12)
+    ):
+        return False
+    return not clock.is_range or bool(clock.last and clock.last.could_be(end.time()))
+
+
+def _start_inside(clock: Clock, start: datetime, end: datetime) -> datetime | None:
+    if clock.is_range or clock.first is None:
+        return None
+    hours = (clock.first.hour % 12, clock.first.hour % 12 + 12)
+    moments = (datetime.combine(start.date(), time(hour, clock.first.minute)) for hour in hours)
+    return next((m for m in moments if clock.first.could_be(m.time()) and start <= m < end), None)

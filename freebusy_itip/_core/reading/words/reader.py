@@ -1,0 +1,95 @@
+"""From a person's own words to a Reading."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from freebusy_itip._core.model.reading import Doubt, Intent, Reading
+from freebusy_itip._core.reading.words.context import Context
+from freebusy_itip._core.reading.words.guest import asks_something_else, guest_intent
+from freebusy_itip._core.reading.words.letter import without_signature
+from freebusy_itip._core.reading.words.message import Message, take_apart
+from freebusy_itip._core.reading.words.owner import named_title, owner_intent
+from freebusy_itip._core.reading.words.sentences import read_sentences
+from freebusy_itip._core.reading.words.tokens import plain
+from freebusy_itip._core.reading.words.venue import named_place
+
+T = TypeVar("T")
+LONGEST_TEXT = 5_000
+
+_BOOKING_LINK = re.compile(
+    r"\b(?:calendly\.com|cal\.com|savvycal\.com|doodle\.com|zcal\.co|tidycal\.com|youcanbook\.me|oncehub\.com"
+    r"|calendar\.app\.google|meetings(?:-eu1)?\.hubspot\.com|chilipiper\.com|acuityscheduling\.com"
+    r"|outlook\.office(?:365)?\.com/book\w{0,9}|calendar\.google\.com/calendar/appointments)/"
+    r"|\b(?:calendly|booking|book)\.[\w.-]{1,60}/",
+    re.IGNORECASE,
+)
+_AGENT = re.compile(r"(?<![\w.])@agent\b(?!\.\w)", re.IGNORECASE)
+_WITHOUT_WISHES = {
+    Intent.SOCIAL, Intent.OTHER, Intent.CANCEL, Intent.DECLINE, Intent.STOP, Intent.APPROVE,
+    Intent.WILL_SEND_INVITE,
+}  # fmt: skip
+
+
+def read_words(text: str, context: Context) -> Reading:
+    """What the words say. Whatever cannot be explained gives UNCLEAR, never a guess or an error."""
+    if len(text) > LONGEST_TEXT:
+        return Reading(Intent.UNCLEAR, doubt=Doubt.UNEXPLAINED)
+    body = without_signature(plain(text))
+    sentences, language = read_sentences(body)
+    message = take_apart(sentences, context)
+    reading = _owners(message, body) if context.from_owner else _guests(message, body)
+    return replace(reading, language=language)
+
+
+def _owners(message: Message, body: str) -> Reading:
+    place = named_place(message, body)
+    reading = replace(
+        _reading(message, owner_intent(message, bool(place))), calls_agent=bool(_AGENT.search(body))
+    )
+    if reading.intent in _WITHOUT_WISHES:
+        return reading
+    return replace(reading, place=place, title=named_title(message, body))
+
+
+def _guests(message: Message, body: str) -> Reading:
+    has_link = bool(_BOOKING_LINK.search(body) or message.has("booking_link"))
+    verdict = guest_intent(message)
+    if has_link and not (message.found.picks or message.found.proposes or verdict is Intent.CANCEL):
+        verdict = Intent.OTHER
+    return replace(
+        _reading(message, verdict),
+        will_invite=bool(message.saying("invite")),
+        has_booking_link=has_link,
+        has_question=asks_something_else(message),
+    )
+
+
+def _reading(message: Message, verdict: Intent | Doubt) -> Reading:
+    found, stated = message.found, message.stated
+    intent, doubt = (Intent.UNCLEAR, verdict) if isinstance(verdict, Doubt) else (verdict, None)
+    reading = Reading(intent, doubt=doubt)
+    if intent is not Intent.OTHER and not stated.conflict:
+        candidates = () if stated.zone else stated.zones
+        reading = replace(reading, zone=stated.zone, zone_is_theirs=stated.theirs, zone_candidates=candidates)
+    if intent in _WITHOUT_WISHES:
+        return reading
+    if found.worked_out and found.times and not reading.zone:
+        zone = message.scene.zone
+        reading = replace(reading, zone=zone, zone_is_theirs=False, zone_is_implied=True, zone_candidates=())
+    return replace(
+        reading,
+        picks=_once(found.picks) if intent is Intent.PICK else (),
+        times=_once(found.times),
+        days=_once(found.days),
+        not_days=_once(found.not_days),
+        day_parts=_once(found.parts),
+        minutes=message.minutes,
+        day_candidates=found.day_candidates if doubt is Doubt.WHICH_DAY else (),
+        clock=found.clock if doubt is Doubt.WHICH_DAY else None,
+    )
+
+
+def _once(values: Iterable[T]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(values))

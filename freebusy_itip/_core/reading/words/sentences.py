@@ -1,0 +1,129 @@
+"""Sentences marked up by the lexicon of their language, and a cursor to read them with."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from freebusy_itip._core.model.reading import Language
+from freebusy_itip._core.reading.words.lexicon import Lexicon, Mark, lexicons
+from freebusy_itip._core.reading.words.tokens import Kind, Token, split_sentences, tokenize
+
+T = TypeVar("T")
+_NO_TOKEN = Token(Kind.MARK, "", "", 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    tokens: list[Token]
+    marks: list[dict[str, Mark]]  # by the token at which they start
+    lexicon: Lexicon
+    tags: frozenset[str]
+
+    @classmethod
+    def of(cls, written: Iterable[Token], lexicon: Lexicon) -> "Sentence":
+        tokens = [spelled for token in written for spelled in lexicon.respell(token)]
+        marks = lexicon.marks(tokens)
+        for at, found in enumerate(marks):
+            if idiom := found.get("idiom"):  # "good morning" and "plan B" are not what their words are
+                marks[at : idiom.end] = [{} for _ in range(at, idiom.end)]
+                marks[at] = {"idiom": idiom, idiom.value: idiom}
+        return cls(tokens, marks, lexicon, frozenset(tag for found in marks for tag in found))
+
+    @property
+    def is_question(self) -> bool:
+        return self.tokens[-1].text == "?"
+
+    def has_habit(self, habit: str) -> bool:
+        return habit in self.lexicon.listed("habits")
+
+
+def language_of(tokens: Iterable[Token], margin: int = 1) -> Language | None:
+    """The language that knows the most of these words, if it leads by the margin."""
+    words = [part for token in tokens if token.kind is Kind.WORD for part in token.text.split("'")]
+    scores = Counter({key: sum(w in known.vocabulary for w in words) for key, known in lexicons().items()})
+    (best, most), (_, next_most) = scores.most_common(2)
+    if most - next_most >= margin:
+        return best
+    return None
+
+
+def read_sentences(text: str) -> tuple[list[Sentence], Language | None]:
+    tokens, known = tokenize(text), lexicons()
+    language = language_of(tokens)
+    usual = known[language] if language else _best_guess(tokens)
+    sentences = [
+        Sentence.of(written, known[language_of(written, margin=2) or usual.language])
+        for written in split_sentences(tokens, usual.listed("short_forms"), usual.listed("after_dot"))
+    ]
+    return sentences, language
+
+
+def _best_guess(tokens: list[Token]) -> Lexicon:
+    return max(lexicons().values(), key=lambda known: sum(token.text in known.vocabulary for token in tokens))
+
+
+class Cursor:
+    """A place in a sentence. Each `take` moves on only if it finds what it is asked for."""
+
+    __slots__ = ("at", "sentence")
+
+    def __init__(self, sentence: Sentence, at: int = 0) -> None:
+        self.sentence, self.at = sentence, at
+
+    def token(self, offset: int = 0) -> Token:
+        index = self.at + offset
+        return self.sentence.tokens[index] if 0 <= index < len(self.sentence.tokens) else _NO_TOKEN
+
+    def marks(self, offset: int = 0) -> dict[str, Mark]:
+        index = self.at + offset
+        return self.sentence.marks[index] if 0 <= index < len(self.sentence.marks) else {}
+
+    def sees(self, *tags: str) -> bool:
+        return not self.marks().keys().isdisjoint(tags)
+
+    def follows(self, *tags: str) -> bool:
+        """Whether words with one of the tags end just here."""
+        earlier = (self.marks(-back) for back in range(1, 6))
+        return any(tag in found and found[tag].end == self.at for found in earlier for tag in tags)
+
+    def at_unknown_word(self, offset: int = 0) -> bool:
+        token = self.token(offset)
+        known = self.marks(offset) or token.text in self.sentence.lexicon.vocabulary
+        return token.kind is Kind.WORD and not known
+
+    def take(self, tag: str) -> str | None:
+        if mark := self.marks().get(tag):
+            self.at = mark.end
+            return mark.value
+        return None
+
+    def take_text(self, *texts: str) -> bool:
+        found = self.token().text in texts
+        self.at += found
+        return found
+
+    def take_number(self, low: int, high: int) -> int | None:
+        """A whole number, in digits or in words."""
+        token, spelled = self.token(), self.marks().get("number")
+        if token.kind is Kind.NUMBER and token.text.isdigit() and low <= int(token.text) <= high:
+            self.at += 1
+            return int(token.text)
+        if spelled and low <= int(spelled.value) <= high:
+            self.at = spelled.end
+            return int(spelled.value)
+        return None
+
+    def take_range_word(self) -> bool:
+        return self.token().joint == "-" or self.take_text("-") or bool(self.take("to"))
+
+    def attempt(self, rule: Callable[["Cursor"], T | None]) -> T | None:
+        """What the rule finds here. If that is nothing, the cursor has not moved."""
+        start = self.at
+        found = rule(self)
+        if found is None:
+            self.at = start
+        return found
+
+    def fork(self) -> "Cursor":
+        return Cursor(self.sentence, self.at)

@@ -1,0 +1,193 @@
+"""Pairs days with times: "Tuesday or Wednesday at 3", "10.30 or 2.45 on Weds"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from freebusy_itip._core.model.reading import DayPart
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.context import Scene
+from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part, SameTime
+from freebusy_itip._core.reading.words.phrases.days import Days
+from freebusy_itip._core.reading.words.phrases.scan import Phrase
+from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
+from freebusy_itip._core.reading.words.weeks import place_in_weeks
+
+_LIST_GAP = 3  # tokens between two items of a list
+_LONGEST_LIST = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A day, a time of day, or both, with the clause that takes a stance on it."""
+
+    clause: Clause
+    days: Days | None = None
+    clock: Clock | SameTime | None = None
+    part: DayPart | None = None
+    zone: Zone | None = None  # written right after the clock
+    borrowed_day: bool = False  # the day comes from another clause
+
+    @property
+    def stance(self) -> Stance:
+        return self.clause.stance
+
+
+@dataclass(eq=False, slots=True)
+class _Run:
+    """A list of days, or a list of times."""
+
+    of_days: bool
+    items: list[tuple[Clause, Phrase]] = field(default_factory=list)
+    timed: bool = False  # these days were named only for some of their hours
+
+    @property
+    def clause(self) -> Clause:
+        return self.items[0][0]
+
+    @property
+    def has_clock(self) -> bool:
+        return any(isinstance(phrase.meaning, Clock | SameTime) for _, phrase in self.items)
+
+    def shares_clause(self, other: "_Run") -> bool:
+        return self.items[-1][0] is other.items[0][0] or self.items[0][0] is other.items[-1][0]
+
+
+def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
+    place_in_weeks(clauses, scene)
+    runs, zones = _runs(clauses), _zones_of_clocks(clauses)
+    slots: list[Slot] = []
+    days_of: dict[_Run, _Run | None] = {}
+    latest = None
+    for index, run in enumerate(runs):
+        if run.of_days:
+            latest = run
+            continue
+        days_of[run] = days = _days_for(run, latest, runs[index + 1 : index + 2])
+        if days and (days.clause.stance is run.clause.stance or days.shares_clause(run)):
+            days.timed = True
+    for run in runs:
+        if not run.of_days:
+            slots += _timed_slots(run, days_of[run], zones)
+        elif not run.timed:
+            slots += (Slot(clause, p.meaning) for clause, p in run.items if isinstance(p.meaning, Days))
+    return slots + list(_after_busy_time(clauses, slots))
+
+
+def _runs(clauses: list[Clause]) -> list[_Run]:
+    runs: list[_Run] = []
+    for clause in clauses:
+        for phrase in clause.phrases:
+            if isinstance(phrase.meaning, Days | Clock | SameTime | Part):
+                of_days = isinstance(phrase.meaning, Days)
+                if not (runs and runs[-1].of_days == of_days and _continues(runs[-1], clause, phrase)):
+                    runs.append(_Run(of_days))
+                runs[-1].items.append((clause, phrase))
+    return runs
+
+
+def _continues(run: _Run, clause: Clause, phrase: Phrase) -> bool:
+    last_clause, last = run.items[-1]
+    if len(run.items) >= _LONGEST_LIST or last_clause.sentence is not clause.sentence:
+        return False
+    if last_clause is clause:
+        return not run.of_days
+    if last_clause.stance is not clause.stance or (_is_whole(run.clause) and _is_whole(clause)):
+        return False
+    if not run.of_days:
+        return clause.link in ("and", "or", ",")
+    is_afterthought = (
+        len(run.items) == 1 and clause.sentence.tokens[last.end].text == "," and clause.link == "or"
+    )
+    return clause.link in ("and", "or", ",") and phrase.start - last.end <= _LIST_GAP and not is_afterthought
+
+
+def _is_whole(clause: Clause) -> bool:
+    return bool(clause.all(Days) and (clause.all(Clock) or clause.all(Part)))
+
+
+def _days_for(times: _Run, before: _Run | None, following: list[_Run]) -> _Run | None:
+    after = following[0] if following and following[0].of_days else None
+    if before and before.shares_clause(times) and not (before.timed and after and after.shares_clause(times)):
+        return before
+    if after and after.shares_clause(times):
+        return after
+    if before and _lends_its_day(before, times):
+        return before
+    is_free = after and after.clause.stance is times.clause.stance and not _is_whole(after.items[-1][0])
+    return (
+        after
+        if is_free and after and (times.has_clock or after.clause.sentence is times.clause.sentence)
+        else None
+    )
+
+
+def _lends_its_day(days: _Run, times: _Run) -> bool:
+    """A day that is ruled out, or is only a deadline, is not the day of a time named later."""
+    same_sentence = days.clause.sentence is times.clause.sentence
+    if not times.has_clock:
+        return not days.timed and days.clause.stance is not Stance.NO and same_sentence
+    if any(isinstance(p.meaning, Days) and (p.meaning.past or p.meaning.wide) for _, p in days.items):
+        return same_sentence and days.clause.stance is times.clause.stance
+    if days.timed or days.clause.stance is Stance.YES or days.clause.has("topic"):
+        return not days.clause.has("past")
+    return same_sentence and days.clause.stance is times.clause.stance
+
+
+def _timed_slots(times: _Run, days: _Run | None, zones: dict[int, Zone]) -> Iterator[Slot]:
+    named = [(c, p.meaning) for c, p in days.items if isinstance(p.meaning, Days)] if days else []
+    borrowed = bool(days and not days.shares_clause(times))
+    for _, day in named or [(times.clause, None)]:
+        for clause, phrase in times.items:
+            meaning = phrase.meaning
+            if isinstance(meaning, Clock | SameTime):
+                yield Slot(clause, day, meaning, _part_for(times, clause), zones.get(id(phrase)), borrowed)
+            elif isinstance(meaning, Part) and not _only_qualifies(times, clause):
+                yield Slot(clause, day, part=meaning.part, borrowed_day=borrowed)
+
+
+def _part_for(times: _Run, clause: Clause) -> DayPart | None:
+    """The part of the day that settles a bare hour: "tomorrow evening at 8"."""
+    clauses = [clause, *(c for c, _ in times.items if _only_qualifies(times, c) and not c.all(Clock))]
+    return next((part.part for c in clauses for part in c.all(Part) if part.part), None)
+
+
+def _only_qualifies(times: _Run, clause: Clause) -> bool:
+    later = (c for c, _ in times.items if c.start > clause.start)
+    following = next(later, None)
+    return bool(clause.all(Clock) or (following and following.link == "," and following.all(Clock)))
+
+
+def _zones_of_clocks(clauses: list[Clause]) -> dict[int, Zone]:
+    """Each clock's zone, by the identity of its phrase. In "2 or 3pm ET" both have it."""
+    zones: dict[int, Zone] = {}
+    waiting: list[Phrase] = []
+    for clause in clauses:
+        if not clause.link:
+            waiting = []
+        for phrase in clause.phrases:
+            if isinstance(phrase.meaning, Clock):
+                waiting.append(phrase)
+            elif isinstance(phrase.meaning, Zone) and phrase.meaning.said in (
+                Said.LABEL,
+                Said.YOURS,
+                Said.MINE,
+            ):
+                zones |= {id(clock): phrase.meaning for clock in waiting}
+                waiting = []
+    return zones
+
+
+def _after_busy_time(clauses: list[Clause], slots: list[Slot]) -> Iterator[Slot]:
+    """ "I'm tied up until 3, but free after that"."""
+    busy = {slot.clause: slot for slot in slots if slot.stance is Stance.NO and slot.days}
+    for before, clause in zip(clauses, clauses[1:], strict=False):
+        slot = busy.get(before)
+        is_free_after = clause.stance is Stance.YES and clause.has("afterwards") and not clause.all(Clock)
+        if (
+            is_free_after
+            and slot
+            and isinstance(slot.clock, Clock)
+            and slot.clock.last
+            and not clause.all(Days)
+        ):
+            yield replace(slot, clause=clause, clock=Clock(slot.clock.last, is_range=True))

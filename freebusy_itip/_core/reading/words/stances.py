@@ -1,0 +1,96 @@
+"""How a clause with no stance of its own takes one from its neighbours: "A and B clash"."""
+
+from itertools import pairwise
+
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.rows import Rows
+
+_OPPOSITE = {Stance.YES: Stance.NO, Stance.NO: Stance.YES}
+_TIGHT = ("and", "or")
+
+
+def settle_stances(clauses: list[Clause]) -> None:
+    pairs = list(pairwise(clauses))
+    if clauses and clauses[0].link == "except":
+        _make_exception(clauses[0], clauses[0])
+    for before, clause in pairs:
+        if clause.link == "except":
+            _make_exception(before, clause)
+    for before, clause in pairs:
+        _take_verdict(before, clause)
+    for links in (_TIGHT, (*_TIGHT, ",", ":")):
+        for before, clause in pairs:
+            _carry_forward(before, clause, links)
+        for before, clause in reversed(pairs):
+            _carry_back(before, clause, links)
+    _follow_headings(clauses)
+    for clause in clauses:
+        if clause.stance is Stance.BARE and clause.phrases:
+            clause.stance = Stance.YES
+
+
+def _is_open(clause: Clause) -> bool:
+    return clause.stance is Stance.BARE and bool(clause.phrases)
+
+
+def _make_exception(rule: Clause, clause: Clause) -> None:
+    is_joined = rule.sentence is clause.sentence
+    if clause.stance is Stance.BARE:
+        is_reversed = is_joined and rule.stance is Stance.NO and not clause.has("instead_of")
+        clause.stance = Stance.YES if is_reversed else Stance.NO
+    elif clause.stance is Stance.YES and clause.whens and clause.whens[0].start < clause.first_verdict:
+        # In "any day but Thursday is fine", it is not Thursday that is fine.
+        clause.stance = Stance.NO
+        if is_joined and rule.stance is Stance.BARE:
+            rule.stance = Stance.YES
+
+
+def _take_verdict(clause: Clause, verdict: Clause) -> None:
+    """ "A: no", "Monday? Impossible", "as for B, that is hard"."""
+    is_attached = verdict.link in (",", ":") or (not verdict.link and clause.sentence.is_question)
+    if _is_open(clause) and is_attached and not verdict.whens and verdict.stance in _OPPOSITE:
+        if verdict.link == ":" or not (verdict.strange or verdict.has("ask")):
+            clause.stance = verdict.stance
+
+
+def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> None:
+    """ "I can't do A or B"."""
+    if not _is_open(clause) or clause.link not in links or before.stance is Stance.BARE:
+        return
+    if not before.whens:
+        if clause.link == ":" and before.stance in (Stance.NO, Stance.ASIDE):
+            clause.stance = before.stance
+        return
+    is_listed = before.whens[-1].start >= before.first_verdict or before.whens[-1].end >= before.end
+    is_counter = clause.link not in _TIGHT and clause.sentence.is_question and before.stance is Stance.NO
+    if is_listed and not is_counter and not clause.has("instead"):
+        clause.stance = before.stance
+    elif before.stance is Stance.NO and not (clause.sentence.is_question or clause.has("instead")):
+        # "Monday is out, and Tuesday" goes on refusing, but "Monday is out, Tuesday at 3" proposes.
+        clause.stance = Stance.YES if clause.all(Clock) and clause.link == "," else Stance.NO
+
+
+def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
+    """ "A and B clash"."""
+    if not _is_open(clause) or after.link not in links or after.stance is Stance.BARE or not after.whens:
+        return
+    starts_with_it = after.whens[0].start <= after.start + 2 and (
+        after.whens[0].start <= after.first_verdict or after.first_verdict == after.start
+    )
+    if starts_with_it and not any(rows.group for rows in after.all(Rows)):
+        clause.stance = after.stance
+    elif after.link == ":" or (after.link == "," and after.stance is Stance.NO and not clause.all(Rows)):
+        clause.stance = Stance.ASIDE  # "On Monday, I can't do 3" only says which day is spoken of
+
+
+def _follow_headings(clauses: list[Clause]) -> None:
+    """The lines under "I can't do these:" are refused too."""
+    heading = None
+    for clause in clauses:
+        if heading and _is_open(clause):
+            clause.stance = heading
+        elif clause.stance is not Stance.BARE:
+            tokens = clause.sentence.tokens
+            is_heading = len(tokens) > 1 and tokens[-2].text == ":" and tokens[-1].text == "\n"
+            heading = clause.stance if is_heading and clause.stance in (Stance.NO, Stance.ASIDE) else None

@@ -1,0 +1,151 @@
+"""Text to sentences of tokens, the same way in every language."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    WORD = auto()
+    NUMBER = auto()  # "9", "9:30", "11.5", "3/4" or "2027-01-12"
+    MARK = auto()  # punctuation
+    OPAQUE = auto()  # an address, a link, a phone number or a sum of money
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str  # folded
+    raw: str
+    start: int
+    joint: str = " "  # what ties it to the token before: a space, "-", "'" or nothing
+    dotted: bool = False  # a full stop follows
+
+
+_TOKEN = re.compile(
+    r"""
+      (?P<opaque> (?:https?://|www\.)\S{0,500}[\w/] | [\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+
+        | [a-z][\w-]{1,63}(?:\.[\w-]{1,63}){0,4}\.[a-z]{2,8}/[\w/?=&%-]*
+        | \+\d[\d ().-]{7,18}\d | \(?\d{3}\)?[ .-]\d{3}[ .-]\d{4} | [1-9]\d\d-0\d{3}
+        | [$€£]\ ?\d[\d.,]{0,15}k? | \d[\d.,]{0,15}\ ?[%€$£] )
+    | (?P<number> \d{4}-\d\d-\d\d | \d\d?h\d\d(?!\d) | \d+(?:[:./]\d+)* )
+    | (?P<meridiem> [ap]\.\ ?m\b )
+    | (?P<word> (?:africa|america|asia|atlantic|australia|europe|pacific)/[a-z_/]+
+        | [^\W\d_]+(?:'[^\W\d_]+)*\d* )
+    | (?P<mark> \.{2,} | -+ | [.,;:!?()/+&@#=\n] )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2019\u2018`\u00b4", "'")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u200b\u200c\u200d\u00ad\ufeff\r", " ")
+    | {"…": ";", "[": "(", "]": ")", "¿": ",", "¡": ","}
+)
+_PICTURES = {
+    "👍": "ok",
+    "👌": "ok",
+    "✅": "ok",
+    "✔": "ok",
+    "✓": "ok",
+    "👎": "no",
+    "❌": "no",
+    "✗": "no",
+    "🤔": "maybe",
+}
+_WRAPPED_AT = 55  # a line this long that ends in mid-sentence was broken by a mail program
+
+
+def fold(word: str) -> str:
+    """Lower case without accents, since people leave both out."""
+    if word.isascii():
+        return word.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
+
+
+def plain(text: str) -> str:
+    """One form each for apostrophes, dashes and digits."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+        for picture, word in _PICTURES.items():
+            text = text.replace(picture, f" {word} ")
+    return text.translate(_PLAIN)
+
+
+def tokenize(text: str) -> list[Token]:
+    tokens: list[Token] = []
+    end = -1
+    for match in _TOKEN.finditer(text):
+        raw, joint = match.group(), "" if match.start() == end else " "
+        token = Token(*_kind_and_text(match.lastgroup, raw), raw, match.start(), joint)
+        if token.kind is Kind.WORD and not joint and _ends_in_hyphen(tokens):
+            tokens.pop()
+            token = token._replace(joint="-")
+        if raw == "." and not joint:
+            tokens[-1] = tokens[-1]._replace(dotted=True)
+        tokens.append(token)
+        end = match.end()
+    return tokens
+
+
+def _kind_and_text(group: str | None, raw: str) -> tuple[Kind, str]:
+    match group:
+        case "word":
+            return Kind.WORD, fold(raw)
+        case "meridiem":
+            return Kind.WORD, raw[0].lower() + "m"
+        case "number" if raw.isascii() and len(raw) <= 10:
+            return Kind.NUMBER, raw.lower().replace("h", ":")
+        case "mark":
+            return Kind.MARK, ";" if raw.startswith("..") else raw[0]
+    return Kind.OPAQUE, raw.lower()
+
+
+def _ends_in_hyphen(tokens: list[Token]) -> bool:
+    return len(tokens) > 1 and tokens[-1].raw == "-" and not tokens[-1].joint and tokens[-2].kind is Kind.WORD
+
+
+def split_sentences(
+    tokens: list[Token], short_forms: Collection[str], after_ordinal: Collection[str]
+) -> Iterator[list[Token]]:
+    """Each sentence, with the mark that ends it. Full stops and line breaks that end nothing are dropped."""
+    sentence: list[Token] = []
+    line_start = 0
+    for index, token in enumerate(tokens):
+        following = tokens[index + 1] if index + 1 < len(tokens) else None
+        if token.text == "\n":
+            length, line_start = token.start - line_start, token.start
+            if _is_wrapped(length, sentence, following):
+                continue
+        elif token.text == "." and sentence and _runs_on(sentence[-1], following, short_forms, after_ordinal):
+            continue
+        sentence.append(token)
+        if token.text in (".", "!", "?", "\n"):
+            if len(sentence) > 1:
+                yield sentence
+            sentence = []
+    if sentence:
+        yield sentence
+
+
+def _is_wrapped(length: int, sentence: list[Token], following: Token | None) -> bool:
+    if not sentence or not following or following.kind is Kind.MARK or sentence[-1].text == ":":
+        return False
+    return length > _WRAPPED_AT or (length > _WRAPPED_AT // 2 and following.raw.islower())
+
+
+def _runs_on(
+    before: Token, after: Token | None, short_forms: Collection[str], after_ordinal: Collection[str]
+) -> bool:
+    if after is None or after.text == "\n":
+        return False
+    if before.kind is Kind.NUMBER:
+        return (
+            after.text in after_ordinal
+            or after.text in ",-?)"
+            or ("." in before.raw and after.raw[0].isdigit())
+        )
+    if "." in before.raw and before.kind is Kind.WORD:  # "2 p.m. Mountain"
+        return not after.raw.istitle() or after.text in after_ordinal
+    return before.text in short_forms and not after.raw[0].isupper()

@@ -1,0 +1,89 @@
+"""Puts bare weekdays in the week that the message speaks of: "next week, Tuesday or Thursday"."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.context import Scene
+from freebusy_itip._core.reading.words.phrases.days import Days, monday_of, week_from
+from freebusy_itip._core.reading.words.phrases.scan import Phrase
+from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
+
+
+def place_in_weeks(clauses: list[Clause], scene: Scene) -> None:
+    """Rewrites the clauses' days. A week that only says where its weekdays lie is taken out."""
+    _count_on(clauses, scene)
+    spent: set[int] = set()
+    earlier: tuple[Clause, Phrase] | None = None
+    for index, clause in enumerate(clauses):
+        own = _week_in(clause)
+        scope = (
+            own
+            or _week_after(clauses, index)
+            or (earlier if earlier and _reaches(earlier[0], clause) else None)
+        )
+        if scope and _place(clause, scope[1], scene) and _narrows(scope[0], clause):
+            spent.add(id(scope[1]))
+        earlier = own or earlier
+    for clause in clauses:
+        if not _is_trip(clause):
+            clause.phrases[:] = [phrase for phrase in clause.phrases if id(phrase) not in spent]
+
+
+def _count_on(clauses: list[Clause], scene: Scene) -> None:
+    """Settles "that week" and "the week after"."""
+    anchor = scene.booked.date() if scene.booked else max(scene.row_days, default=None)
+    for clause in clauses:
+        for index, phrase in enumerate(clause.phrases):
+            days = phrase.meaning
+            if not isinstance(days, Days):
+                continue
+            if days.weeks_on is None:
+                anchor = days.dates[-1] if days.dates and not days.past else anchor
+                continue
+            week = (
+                week_from(monday_of(anchor) + timedelta(weeks=days.weeks_on), scene.today) if anchor else None
+            )
+            clause.phrases[index] = phrase._replace(meaning=week or Days(wide=True, unsure=True))
+
+
+def _week_in(clause: Clause) -> tuple[Clause, Phrase] | None:
+    return next(((clause, p) for p in clause.phrases if isinstance(p.meaning, Days) and p.meaning.week), None)
+
+
+def _week_after(clauses: list[Clause], index: int) -> tuple[Clause, Phrase] | None:
+    """The week that closes a list: "Tuesday or Wednesday next week"."""
+    for later in clauses[index + 1 : index + 6]:
+        if later.link not in ("and", "or", ",") or later.stance is not clauses[index].stance:
+            return None
+        if found := _week_in(later):
+            is_listed = any(days.weekdays for days in later.all(Days))
+            return found if is_listed or (later.link == "," and not later.has("yes", "instead")) else None
+    return None
+
+
+def _is_trip(clause: Clause) -> bool:
+    return any(zone.said is Said.WHEREABOUTS for zone in clause.all(Zone))
+
+
+def _reaches(week: Clause, clause: Clause) -> bool:
+    if week.stance is Stance.YES or week.has("topic"):
+        return True
+    return week.sentence is clause.sentence and (week.stance is not Stance.NO or clause.link == "except")
+
+
+def _narrows(week: Clause, clause: Clause) -> bool:
+    return week is clause or week.stance is clause.stance or clause.stance is Stance.YES
+
+
+def _place(clause: Clause, week: Phrase, scene: Scene) -> bool:
+    assert isinstance(week.meaning, Days)
+    monday, placed = week.meaning.week or date.min, False
+    for index, phrase in enumerate(clause.phrases):
+        if isinstance(phrase.meaning, Days) and phrase.meaning.weekdays:
+            dates = tuple(monday + timedelta(weekday) for weekday in phrase.meaning.weekdays)
+            coming = tuple(day for day in dates if day >= scene.today)
+            if coming or week in clause.phrases:
+                days = replace(phrase.meaning, dates=coming or dates, weekdays=(), past=not coming)
+                clause.phrases[index], placed = phrase._replace(meaning=days), True
+    return placed

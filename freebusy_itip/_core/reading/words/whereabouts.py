@@ -1,0 +1,171 @@
+"""Weighs all that a message says about zones, to find the one that its times are in."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.context import Scene
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.days import Days
+from freebusy_itip._core.reading.words.phrases.rows import Rows
+from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
+from freebusy_itip._core.reading.words.places import same_clock, shared
+from freebusy_itip._core.reading.words.slots import Slot
+
+
+@dataclass(frozen=True, slots=True)
+class StatedZone:
+    zones: tuple[str, ...] = ()  # several if ambiguous
+    theirs: bool = True
+    on_clock: bool = False  # it is written on the times, and not just somewhere in the message
+    conflict: bool = False
+    unknown: bool = False  # they name a place or a zone that we do not know
+
+    @property
+    def zone(self) -> str | None:
+        return self.zones[0] if len(self.zones) == 1 else None
+
+
+def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple[StatedZone, list[Slot]]:
+    """The zone, and the slots less those that only repeat a time in a second zone."""
+    has_letter = any(rows.letters for clause in clauses for rows in clause.all(Rows))
+    dropped = {id(slot.zone) for slot in slots if _is_copied_from_row(slot, scene, has_letter)}
+    repeats = _repeats(slots, scene)
+    dropped |= {id(slot.zone) for slot in repeats}
+    slots = [slot for slot in slots if not any(slot is repeat for repeat in repeats)]
+    meeting_days = _meeting_days(slots, scene)
+    zones = [z for c in clauses for z in c.all(Zone) if id(z) not in dropped and _counts(z, c, meeting_days)]
+    on_clocks = [
+        slot.zone for slot in slots if slot.stance is Stance.YES and slot.zone in zones and slot.zone
+    ]
+    stated = _agree([zone for zone in zones if zone.said is not Said.MENTION], on_clocks, scene)
+    return _with_hints(stated, zones, clauses, scene), slots
+
+
+def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
+    if clause.has("third_party", "past") and not clause.has("moved_to"):
+        return False
+    if zone.said is Said.WHEREABOUTS:
+        trip = {day for days in clause.all(Days) for day in days.dates}
+        is_brief = clause.has("for_now") or clause.link == "if"
+        covers = not clause.all(Days) or bool(meeting_days and meeting_days <= trip)
+        return covers and not is_brief and (not clause.negations or clause.has("yes"))
+    if clause.whens:
+        return clause.stance in (Stance.YES, Stance.NO) or not clause.all(Clock)
+    return not (clause.negations or clause.has("no", "errand", "instead_of"))
+
+
+def _meeting_days(slots: list[Slot], scene: Scene) -> set[date]:
+    wanted = {day for slot in slots if slot.stance is Stance.YES and slot.days for day in slot.days.dates}
+    return wanted or set(scene.row_days or ([scene.booked.date()] if scene.booked else []))
+
+
+def _is_copied_from_row(slot: Slot, scene: Scene, has_letter: bool) -> bool:
+    clock, zone = slot.clock, slot.zone
+    if zone is None or zone.said is not Said.LABEL or not isinstance(clock, Clock) or clock.first is None:
+        return False
+    for row in scene.context.offered:
+        start = row.span.start.astimezone(ZoneInfo(scene.context.shown_zone))
+        is_label = zone.word == (start.tzname() or "").lower() or any(
+            start.astimezone(ZoneInfo(name)).utcoffset() == start.utcoffset() for name in zone.zones
+        )
+        if is_label and clock.first.could_be(start.time()) and (clock.last or has_letter):
+            return True
+    return False
+
+
+def _repeats(slots: list[Slot], scene: Scene) -> list[Slot]:
+    """In "3pm London (10am New York)", the second time, provided that it is the same instant."""
+    timed = [slot for slot in slots if slot.stance is Stance.YES and slot.zone]
+    repeats = []
+    for first, second in zip(timed, timed[1:], strict=False):
+        if first.zone == second.zone or any(first is repeat for repeat in repeats):
+            continue
+        one, other = _instant(first, scene), _instant(second, scene)
+        is_mine_unknown = first.zone and first.zone.said is Said.MINE and scene.context.known_zone is None
+        if is_mine_unknown and other:
+            repeats.append(first)
+        elif one and other and _could_be(second, one, scene):
+            repeats.append(second)
+    return repeats
+
+
+def _zone_name(slot: Slot, scene: Scene) -> str | None:
+    if slot.zone and slot.zone.said is Said.MINE:
+        return scene.context.known_zone
+    return slot.zone.zones[0] if slot.zone and slot.zone.zones else None
+
+
+def _instant(slot: Slot, scene: Scene) -> datetime | None:
+    dial = slot.clock.on_dial(slot.part) if isinstance(slot.clock, Clock) else None
+    name = _zone_name(slot, scene)
+    day = slot.days.dates[0] if slot.days and slot.days.dates else scene.today
+    return datetime.combine(day, dial[0], ZoneInfo(name)) if dial and name else None
+
+
+def _could_be(slot: Slot, instant: datetime, scene: Scene) -> bool:
+    there = instant.astimezone(ZoneInfo(_zone_name(slot, scene) or scene.zone)).time()
+    return isinstance(slot.clock, Clock) and bool(slot.clock.first and slot.clock.first.could_be(there))
+
+
+def _agree(zones: list[Zone], on_clocks: list[Zone], scene: Scene) -> StatedZone:
+    context = scene.context
+    named = list(dict.fromkeys(zone for zone in zones if zone.said is not Said.MINE))
+    if any(zone.said is Said.YOURS for zone in on_clocks):
+        is_mixed = any(
+            z.said is Said.MINE or not shared(z.zones, (context.owner_zone,), context.sent) for z in on_clocks
+        )
+        return StatedZone((context.owner_zone,), theirs=False, on_clock=True, conflict=is_mixed)
+    if any(zone.said is Said.YOURS for zone in named) and not any(z.said is Said.LABEL for z in on_clocks):
+        own = [zone for zone in named if zone.said is not Said.YOURS]
+        if not own:
+            return StatedZone((context.owner_zone,), theirs=False, on_clock=True)
+    known = [zone for zone in named if zone.zones and zone.said is not Said.YOURS]
+    common = _common(sorted(known, key=lambda zone: zone.said is not Said.WHEREABOUTS), scene)
+    if known and not common:
+        return _from_clocks_alone(on_clocks, scene)
+    unknown = any(not zone.zones for zone in named) and (
+        not common or any(not z.zones for z in on_clocks if z in named)
+    )
+    return StatedZone(common, on_clock=any(zone.zones for zone in on_clocks), unknown=unknown)
+
+
+def _common(zones: list[Zone], scene: Scene) -> tuple[str, ...]:
+    # "GMT" is London's clock, unless something else that they say rules that out.
+    common = zones[0].zones if zones else ()
+    for zone in zones[1:]:
+        loosely = ("UTC", *zone.zones) if zone.word == "gmt" else zone.zones
+        common = shared(common, loosely, scene.context.sent) or _same_now(common, zone, scene)
+    return common
+
+
+def _same_now(common: tuple[str, ...], zone: Zone, scene: Scene) -> tuple[str, ...]:
+    """ "Berlin (UTC+1)" agrees with itself, though Berlin's offset may change next month."""
+    offsets = {scene.context.sent.astimezone(ZoneInfo(name)).utcoffset() for name in zone.zones}
+    return tuple(
+        name for name in common if scene.context.sent.astimezone(ZoneInfo(name)).utcoffset() in offsets
+    )
+
+
+def _from_clocks_alone(on_clocks: list[Zone], scene: Scene) -> StatedZone:
+    """Someone in London who writes "3pm ET" to New York means the owner's clock."""
+    context, written = scene.context, _common(list(dict.fromkeys(on_clocks)), scene)
+    if len(written) == 1 and same_clock(written[0], context.owner_zone, context.sent):
+        return StatedZone(written, theirs=False, on_clock=True)
+    return StatedZone(conflict=True)
+
+
+def _with_hints(stated: StatedZone, zones: list[Zone], clauses: list[Clause], scene: Scene) -> StatedZone:
+    """A place merely mentioned settles an ambiguous zone, and is an answer when it stands alone."""
+    context = scene.context
+    mentions = [zone.zones for zone in zones if zone.said is Said.MENTION]
+    stands_alone = len(clauses) == 1 and not clauses[0].strange and not clauses[0].has("social")
+    if mentions and not stated.zones and not stated.conflict and (stands_alone or context.zone_candidates):
+        answer = shared(context.zone_candidates, mentions[0], context.sent)
+        stated = replace(stated, zones=answer or (mentions[0] if stands_alone else ()))
+    hints = [*mentions, context.zone_candidates, (context.known_zone,) if context.known_zone else ()]
+    for hint in hints:
+        if len(stated.zones) > 1:
+            stated = replace(stated, zones=shared(stated.zones, hint, context.sent) or stated.zones)
+    return stated
