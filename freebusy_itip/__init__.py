@@ -1,1 +1,23 @@
-"""A self-hosted scheduling assistant that speaks CalDAV, iTIP and iMIP."""
+"""A self-hosted scheduling assistant that speaks CalDAV, iTIP and iMIP.
+
+The names in `__all__` are the whole public interface.
+"""
+
+from typing import TYPE_CHECKING
+
+from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
+
+if TYPE_CHECKING:
+    from freebusy_itip._service.assistant import Assistant
+    from freebusy_itip._service.views import Waiting
+
+__all__ = ["Assistant", "BadInput", "BadSettings", "FreebusyError", "TryLater", "Waiting"]
+
+
+def __getattr__(name: str) -> object:
+    """The service is slow to import, and `freebusy --help` does not need it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from freebusy_itip._service import assistant
+
+    return getattr(assistant, name)

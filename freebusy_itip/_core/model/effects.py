@@ -1,5 +1,6 @@
 """What the engine asks to have done. Each is finished, so doing it twice does the same thing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -74,3 +75,12 @@ class SendMail:
 
 CalendarWrite = PutHold | PutBooking | DeleteEvent
 Effect = CalendarWrite | SendMail
+
+
+@dataclass(frozen=True, slots=True)
+class MailCounts:
+    """How much we have sent in the last 24 hours, by recipient."""
+
+    on_thread: Mapping[str, int]
+    by_recipient: Mapping[str, int]
+    in_all: int

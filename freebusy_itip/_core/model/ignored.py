@@ -31,6 +31,7 @@ class Ignored(StrEnum):
     NO_SUCH_OCCURRENCE = "the meeting has no such occurrence"
     WRONG_DIRECTION = "that method is not one that our side of the meeting receives"
     ALREADY_CANCELLED = "the meeting is cancelled"
+    ALREADY_DECLINED = "the owner has declined that time"
     ALREADY_OVER = "the meeting is in the past"
     SAME_TIME = "it proposes the time that is booked"
     ABOUT_SOMEONE_ELSE = "it removes another attendee"

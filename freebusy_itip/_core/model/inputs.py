@@ -133,7 +133,7 @@ class Trouble(StrEnum):
     UNPROVEN_OWNER = "unproven_owner"
     CALENDAR_DOWN = "calendar_down"
     MAILBOX_DOWN = "mailbox_down"
-    UNKNOWN_EVENT = "unknown_event"
+    EVENT_LEFT = "event_left"
     UNHANDLED_MAIL = "unhandled_mail"
 
 

@@ -19,6 +19,12 @@ class Automatic(StrEnum):
     AGENT = "agent"  # a scheduling agent, ourselves included
 
 
+class Source(StrEnum):
+    DELIVERED = "delivered"  # handed to us by a mail server
+    INBOX = "inbox"
+    SENT = "sent"  # the owner's Sent folder
+
+
 class Proof(StrEnum):
     """What is known about the From address."""
 

@@ -3,6 +3,42 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+# Sharing one of these domains, under any country's ending, says nothing of where two people work.
+_PUBLIC_MAIL = frozenset(
+    [
+        "aol",
+        "fastmail",
+        "free",
+        "freenet",
+        "gmail",
+        "gmx",
+        "googlemail",
+        "hey",
+        "hotmail",
+        "icloud",
+        "laposte",
+        "live",
+        "mac",
+        "mail",
+        "mailbox",
+        "me",
+        "msn",
+        "orange",
+        "outlook",
+        "pm",
+        "posteo",
+        "proton",
+        "protonmail",
+        "qq",
+        "t-online",
+        "tutanota",
+        "web",
+        "yahoo",
+        "yandex",
+        "zoho",
+    ]
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Person:
@@ -39,6 +75,14 @@ class Origin:
     by: Actor = Actor.PERSON
 
 
+@dataclass(frozen=True, slots=True)
+class Acquaintance:
+    """What is remembered of a person from one thread to the next."""
+
+    zone: str | None
+    introduced: bool
+
+
 def domain_of(address: str) -> str:
     return address.rpartition("@")[2]
 
@@ -47,3 +91,8 @@ def mailbox_of(address: str) -> str:
     """The address without its plus tag: `dana+agent@x` is delivered to `dana@x`."""
     local, _, domain = address.rpartition("@")
     return f"{local.partition('+')[0] or local}@{domain}"
+
+
+def share_organisation(one: str, other: str) -> bool:
+    domain = domain_of(one)
+    return domain == domain_of(other) and domain.partition(".")[0] not in _PUBLIC_MAIL

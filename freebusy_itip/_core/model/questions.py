@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
+from freebusy_itip._core.model.booking import Version
 from freebusy_itip._core.model.inputs import GuestSaid, Input, ItipArrived
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.spans import Span
@@ -13,23 +14,27 @@ from freebusy_itip._core.model.spans import Span
 class Reason(StrEnum):
     STRANGER = "stranger"
     TRIAL = "trial"
+    TRIAL_QUESTION = "trial_question"
     BOOKING = "booking"
     MOVE = "move"
+    RESCHEDULING = "rescheduling"
     CANCELLATION = "cancellation"
     LONG_MEETING = "long_meeting"
     OUTSIDE_HOURS = "outside_hours"
     SHORT_NOTICE = "short_notice"
-    CLASH = "clash"
+    OWNERS_TIME_TAKEN = "owners_time_taken"
     OVERHEARD = "overheard"
     NOTHING_FITS = "nothing_fits"
     ALL_HELD = "all_held"
     TWO_ROUNDS = "two_rounds"
     NOT_UNDERSTOOD = "not_understood"
+    REOPENED = "reopened"
     SILENCE = "silence"
     UNCLEAR_WISH = "unclear_wish"
     BOOKING_LINK = "booking_link"
     NOT_SCHEDULING = "not_scheduling"
     INVITATION = "invitation"
+    INVITATION_CLASHES = "invitation_clashes"
     SERIES = "series"
     NO_INVITATION_CAME = "no_invitation_came"
     COUNTER_DECLINED = "counter_declined"
@@ -44,11 +49,22 @@ class Reason(StrEnum):
         return self in {Reason.NOT_SCHEDULING, Reason.UNKNOWN_SENDER, Reason.UNPROVEN, Reason.REFUSED}
 
 
+# No guest is waiting for a yes or no to these, so declining them sends nothing.
+NOBODY_ASKED = frozenset({Reason.UNCLEAR_WISH, Reason.OWNERS_TIME_TAKEN, Reason.SILENCE, Reason.OVERHEARD})
+
+
 @dataclass(frozen=True, slots=True)
 class MakeOffer:
     minutes: int | None = None
     slots: tuple[Span, ...] = ()  # these, and not what a search would find
     kind: Literal["make_offer"] = "make_offer"
+
+
+@dataclass(frozen=True, slots=True)
+class AskGuest:
+    address: str
+    question: str
+    kind: Literal["ask_guest"] = "ask_guest"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +82,10 @@ class Cancel:
 
 @dataclass(frozen=True, slots=True)
 class Accept:
-    """Accept the other side's invitation as it now stands."""
+    """Accept the other side's invitation."""
 
     uid: str
+    version: Version  # the newest in it, so that an update voids the question
     kind: Literal["accept"] = "accept"
 
 
@@ -94,7 +111,7 @@ class Dismiss:
     kind: Literal["dismiss"] = "dismiss"
 
 
-Action = MakeOffer | Book | Cancel | Accept | Believe | Retry | Dismiss
+Action = MakeOffer | AskGuest | Book | Cancel | Accept | Believe | Retry | Dismiss
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +119,8 @@ class Question:
     id: str
     reason: Reason
     action: Action
-    text: str  # what is asked, in words
+    subject: str
+    text: str
     asked_by: Person | None
     due: datetime
     notes: tuple[str, ...] = ()  # the Message-IDs of the notes that put it

@@ -30,7 +30,10 @@ class Guest:
     person: Person
     route: Route  # may lead to their human assistant
     required: bool = True
-    aliases: tuple[str, ...] = ()  # other addresses that speak for them
+    attends: bool = True  # until they decline or delegate
+    is_delegate: bool = False  # sent by another guest, so introduced on this thread alone
+    aliases: tuple[str, ...] = ()  # their own other addresses
+    helpers: tuple[str, ...] = ()  # other people who may answer for them
     zone: str | None = None  # only ever one that they stated
     zone_asked: bool = False
     language: Language = Language.ENGLISH
@@ -49,7 +52,7 @@ class Guest:
         return mailbox_of(self.route.to.address) not in map(mailbox_of, (self.address, *self.aliases))
 
     def is_spoken_for_by(self, address: str) -> bool:
-        return mailbox_of(address) in map(mailbox_of, (self.address, self.route.to.address, *self.aliases))
+        return mailbox_of(address) in map(mailbox_of, (self.address, *self.aliases, *self.helpers))
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +108,7 @@ class Search:
     """Present while a time is being looked for."""
 
     failed_rounds: int = 0
+    failed_offer: str | None = None  # the last one that was counted
     last_mail: datetime | None = None
     followed_up: bool = False
     overheard: bool = False  # a guest answered the owner alone, so they are not silent
@@ -143,6 +147,7 @@ class Thread:
     expected: Expected | None = None
     booking: Booking | None = None  # as agreed
     invitations: tuple[Booking, ...] = ()  # other organizers' latest word, agreed to or not
+    open_invitation: str | None = None  # the UID of the one that has no answer yet
     open_counter: str | None = None  # the attendee whose COUNTER has no answer yet
     questions: tuple[Question, ...] = ()  # the decision first, then asides
     notes: tuple[str, ...] = ()  # Message-IDs of our notes to the owner
@@ -151,6 +156,10 @@ class Thread:
     @property
     def live_booking(self) -> Booking | None:
         return self.booking if self.booking and self.booking.stands else None
+
+    @property
+    def attending(self) -> tuple[Guest, ...]:
+        return tuple(guest for guest in self.guests if guest.attends)
 
     @property
     def event_uids(self) -> frozenset[str]:
@@ -175,3 +184,14 @@ class Thread:
         if all(known.address != guest.address for known in self.guests):
             return replace(self, guests=(*self.guests, guest))
         return replace(self, guests=tuple(guest if g.address == guest.address else g for g in self.guests))
+
+
+@dataclass(frozen=True, slots=True)
+class Commitment:
+    """Time that a thread has held or booked."""
+
+    thread: str
+    uid: str
+    span: Span
+    group: str
+    is_hold: bool

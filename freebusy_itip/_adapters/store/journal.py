@@ -1,0 +1,149 @@
+"""The log, which is the state, and the indexes that find things in it."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from freebusy_itip._adapters.store.database import Database, stamp
+from freebusy_itip._adapters.store.entries import JOURNAL, Entry, entry_in, objects_of
+from freebusy_itip._core.model.effects import Effect
+from freebusy_itip._core.model.people import Acquaintance
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Commitment, Thread
+
+# Raise this when an index changes: they are then all rebuilt, and need no migration.
+_INDEX_FORMAT = "1"
+_INDEXES = {
+    "threads": "id TEXT PRIMARY KEY, revision INTEGER, changed TEXT,"
+" wake_at TEXT, first_lapse TEXT, waits INTEGER",
+    "thread_keys": "key TEXT, thread TEXT, PRIMARY KEY (key, thread)",
+    "commitments": "thread TEXT, uid TEXT, starts TEXT, ends TEXT, group_name TEXT, is_hold INTEGER",
+    "people": "address TEXT PRIMARY KEY, zone TEXT, introduced INTEGER",
+}
+_LOOKUPS = (
+    "threads_by_wake ON threads (wake_at) WHERE wake_at IS NOT NULL",
+    "threads_waiting ON threads (changed) WHERE waits",
+    "commitments_by_end ON commitments (ends)",
+    "commitments_by_thread ON commitments (thread)",
+)
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+        with database.writing():
+            if database.recall("index_format") != _INDEX_FORMAT:
+                self._rebuild_indexes()
+
+    def append(self, entry: Entry, before: Thread, effects: Sequence[Effect]) -> None:
+        thread = entry.thread
+        for kind, ical in objects_of(entry, before, effects):
+            self._db.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", thread.id, thread.revision, kind, ical)
+        self._index(entry, before)
+
+    def thread(self, thread_id: str, revision: int | None = None) -> Thread:
+        """Before its first step, a thread is empty."""
+        entry = self.entry(thread_id, revision)
+        return entry.thread if entry else Thread(thread_id)
+
+    def entry(self, thread_id: str, revision: int | None = None) -> Entry | None:
+        found = self._db.column(
+            "SELECT ical FROM log WHERE thread = ?1 AND kind = ?2"
+            " AND revision = coalesce(?3, (SELECT revision FROM threads WHERE id = ?1))",
+            thread_id,
+            JOURNAL,
+            revision,
+        )
+        return entry_in(found[0]) if found else None
+
+    def history(self, thread_id: str) -> list[Entry]:
+        sql = "SELECT ical FROM log WHERE thread = ? AND kind = ? ORDER BY revision"
+        return [entry_in(ical) for ical in self._db.column(sql, thread_id, JOURNAL)]
+
+    def threads_with(self, key: str) -> list[Thread]:
+        """The one that changed last is first."""
+        return self._threads("JOIN thread_keys ON thread = id WHERE key = ? ORDER BY changed DESC", key)
+
+    def knows(self, key: str) -> bool:
+        return bool(self._db.run("SELECT 1 FROM thread_keys WHERE key = ? LIMIT 1", key))
+
+    def all_threads(self) -> list[Thread]:
+        return self._threads("ORDER BY changed")
+
+    def waiting(self) -> list[Thread]:
+        return self._threads("WHERE waits ORDER BY changed")
+
+    def with_events(self, now: datetime) -> list[Thread]:
+        return self._threads("WHERE id IN (SELECT thread FROM commitments WHERE ends > ?)", stamp(now))
+
+    def due(self, now: datetime) -> list[str]:
+        """Those whose holds have lapsed come first, since the others may be waiting for that time."""
+        sql = "SELECT id FROM threads WHERE wake_at <= ?1 ORDER BY first_lapse <= ?1 DESC, wake_at"
+        return self._db.column(sql, stamp(now))
+
+    def next_wake(self, after: datetime) -> datetime | None:
+        (first,) = self._db.column("SELECT min(wake_at) FROM threads WHERE wake_at > ?", stamp(after))
+        return datetime.fromisoformat(first) if first else None
+
+    def commitments(self, since: datetime, but_for: str) -> tuple[Commitment, ...]:
+        rows = self._db.run("SELECT * FROM commitments WHERE ends > ? AND thread != ?", stamp(since), but_for)
+        return tuple(
+            Commitment(thread, uid, Span(*map(datetime.fromisoformat, (start, end))), group, bool(is_hold))
+            for thread, uid, start, end, group, is_hold in rows
+        )
+
+    def people(self, addresses: Iterable[str]) -> dict[str, Acquaintance]:
+        return {
+            address: Acquaintance(zone, bool(introduced))
+            for address in addresses
+            for zone, introduced in self._db.run(
+                "SELECT zone, introduced FROM people WHERE address = ?", address
+            )
+        }
+
+    def _threads(self, clause: str, *values: object) -> list[Thread]:
+        return [self.thread(found) for found in self._db.column(f"SELECT id FROM threads {clause}", *values)]
+
+    def _index(self, entry: Entry, before: Thread) -> None:
+        thread, run = entry.thread, self._db.run
+        first_lapse = min((stamp(hold.expires) for hold in thread.holds), default=None)
+        wake_at = stamp(entry.wake_at) if entry.wake_at else None
+        row = (thread.id, thread.revision, stamp(entry.at), wake_at, first_lapse, bool(thread.questions))
+        run("REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", *row)
+        for key in entry.keys:
+            run("INSERT OR IGNORE INTO thread_keys VALUES (?, ?)", key, thread.id)
+        run("DELETE FROM commitments WHERE thread = ?", thread.id)
+        taken = [(hold.uid, hold.span, True) for hold in thread.holds]
+        taken += [(thread.booking.uid, span, False) for span in entry.booked] if thread.booking else []
+        for uid, span, is_hold in taken:
+            times = stamp(span.start), stamp(span.end)
+            run(
+                "INSERT INTO commitments VALUES (?, ?, ?, ?, ?, ?)",
+                thread.id,
+                uid,
+                *times,
+                thread.group,
+                is_hold,
+            )
+        for guest in thread.guests:
+            # Only a zone stated in this step counts, or an old thread would bring an old zone back.
+            earlier = before.guest_for(guest.address)
+            stated = guest.zone if not earlier or earlier.zone != guest.zone else None
+            run(
+                "INSERT INTO people VALUES (?1, ?2, ?3) ON CONFLICT (address)"
+                " DO UPDATE SET zone = coalesce(?2, zone), introduced = max(introduced, ?3)",
+                guest.address,
+                stated,
+                thread.introduced and not guest.is_delegate,
+            )
+
+    def _rebuild_indexes(self) -> None:
+        with self._db.transaction():
+            for name, columns in _INDEXES.items():
+                self._db.run(f"DROP TABLE IF EXISTS {name}")
+                self._db.run(f"CREATE TABLE {name} ({columns})")
+            for lookup in _LOOKUPS:
+                self._db.run(f"CREATE INDEX {lookup}")
+            for row in self._db.column("SELECT id FROM log WHERE kind = ? ORDER BY id", JOURNAL):
+                entry = entry_in(self._db.column("SELECT ical FROM log WHERE id = ?", row)[0])
+                self._index(entry, self.thread(entry.thread.id))
+            self._db.remember("index_format", _INDEX_FORMAT)

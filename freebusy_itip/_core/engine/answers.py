@@ -1,0 +1,188 @@
+"""The owner's answer to a question. An approval does exactly what was waiting, checked live again."""
+
+from dataclasses import replace
+from datetime import timedelta
+from typing import assert_never
+
+from freebusy_itip._core.engine import attendee, bookings, edits, owner
+from freebusy_itip._core.engine.clarifying import send_question
+from freebusy_itip._core.engine.free_time import is_free
+from freebusy_itip._core.engine.invitations import refuse_counter
+from freebusy_itip._core.engine.offers import MOST_FAILED_ROUNDS, offer, offer_slots, still_offerable
+from freebusy_itip._core.engine.post import (
+    ask_owner,
+    drop_questions,
+    put_question,
+    send,
+    tell_owner,
+    writer_for,
+)
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.inputs import ItipArrived, OwnerAnswered, TakeBack
+from freebusy_itip._core.model.questions import (
+    NOBODY_ASKED,
+    Accept,
+    AskGuest,
+    Believe,
+    Book,
+    Cancel,
+    Dismiss,
+    MakeOffer,
+    Question,
+    Reason,
+    Retry,
+)
+from freebusy_itip._core.model.reading import Intent, Reading
+from freebusy_itip._core.model.thread import Occasion
+from freebusy_itip._core.writing.notes import CHANGED_SINCE, NOT_AN_ANSWER, WISH_NOTED, News
+
+_ANSWERS = {Intent.APPROVE, Intent.DECLINE, Intent.OFFER_LENGTH}
+
+
+def on_answer(turn: Turn, answer: OwnerAnswered) -> None:
+    reading = answer.reading
+    question = next((q for q in turn.thread.questions if q.id == answer.question and q.due > turn.now), None)
+    if reading.intent is Intent.STOP:
+        turn.then(TakeBack(answer.origin, answer.sent))
+    elif question and reading.intent is Intent.APPROVE:
+        turn.record("The owner approved.")
+        drop_questions(turn, [question])
+        _approve(turn, question)
+    elif question and reading.intent is Intent.DECLINE:
+        turn.record("The owner declined.")
+        drop_questions(turn, [question])
+        _decline(turn, question)
+    elif question and reading.intent is Intent.OFFER_LENGTH and turn.thread.guests:
+        turn.record(f"The owner asked for an offer of {reading.minutes} minutes.")
+        drop_questions(turn, [question])
+        _make_offer(turn, MakeOffer(reading.minutes))
+    elif reading.intent in _ANSWERS and not question:
+        _on_void_answer(turn)
+    else:
+        _on_other_words(turn, reading, question)
+
+
+def _on_void_answer(turn: Turn) -> None:
+    if waiting := next((question for question in turn.thread.questions if question.due > turn.now), None):
+        put_question(turn, waiting, CHANGED_SINCE)
+    else:
+        tell_owner(turn, News.NOTHING_WAITS)
+
+
+def _on_other_words(turn: Turn, reading: Reading, question: Question | None) -> None:
+    """An approval with a condition approves nothing: the condition is a new wish."""
+    clear = bool(turn.thread.guests) and reading.intent not in {Intent.UNCLEAR, Intent.SOCIAL}
+    if clear and owner.note_wishes(turn, reading):
+        turn.thread = replace(turn.thread, paused=False)
+        owner.look_for_times(turn)
+    elif question:
+        put_question(
+            turn, question, WISH_NOTED if clear and (reading.place or reading.title) else NOT_AN_ANSWER
+        )
+    elif clear and turn.booking and (reading.place or reading.title):
+        bookings.change_details(turn, turn.booking)
+    elif turn.thread.questions and reading.intent is not Intent.SOCIAL:
+        put_question(turn, turn.thread.questions[0], NOT_AN_ANSWER)
+    elif turn.thread.guests and reading.intent is not Intent.SOCIAL:
+        ask_owner(turn, Reason.UNCLEAR_WISH, MakeOffer())
+
+
+def _approve(turn: Turn, question: Question) -> None:  # noqa: C901
+    match action := question.action:
+        case MakeOffer():
+            _make_offer(turn, action)
+        case AskGuest():
+            turn.thread = replace(turn.thread, introduced=True)
+            if guest := turn.thread.guest_for(action.address):
+                send_question(turn, guest, action.question)
+        case Book():
+            _book(turn, action, question.reason)
+        case Cancel():
+            if turn.booking:
+                edits.note_absence(turn, question)
+                bookings.cancel(turn, turn.booking, "You approved it.")
+        case Accept():
+            attendee.accept_for_owner(turn, action.uid)
+        case Believe():
+            _believe(turn, action, question.reason)
+        case Retry():
+            for earlier in reversed(action.inputs):
+                turn.then(earlier)
+        case Dismiss():
+            pass
+        case _:
+            assert_never(action)
+
+
+def _make_offer(turn: Turn, action: MakeOffer) -> None:
+    thread = turn.thread
+    if action.minutes:
+        wishes = replace(thread.wishes, minutes=action.minutes)
+        thread = replace(thread, wishes=wishes, length=timedelta(minutes=action.minutes))
+    one_more_round = min(turn.search.failed_rounds, MOST_FAILED_ROUNDS - 1)
+    search = replace(
+        turn.search, failed_rounds=one_more_round, may_move=bool(turn.booking), followed_up=False
+    )
+    guests = tuple(replace(guest, times_asked=0) for guest in thread.guests)
+    turn.thread = replace(
+        thread, introduced=True, paused=False, open_request=None, search=search, guests=guests
+    )
+    occasion = (
+        Occasion.CANNOT_DO if thread.open_counter else Occasion.MOVE if turn.booking else Occasion.FIRST
+    )
+    if action.slots and (slots := still_offerable(turn, action.slots)):
+        offer_slots(turn, slots, occasion)
+    else:
+        offer(turn, occasion)
+
+
+def _book(turn: Turn, action: Book, reason: Reason) -> None:
+    turn.thread = replace(turn.thread, length=action.span.length)
+    if not is_free(turn, action.span):
+        turn.set_search(replace(turn.search, may_move=bool(turn.booking)))
+        offer(turn, Occasion.SLOT_GONE)
+    elif reason is Reason.NO_INVITATION_CAME:
+        bookings.book(turn, action.span)
+    else:
+        bookings.take(turn, action.span)
+
+
+def _believe(turn: Turn, action: Believe, reason: Reason) -> None:
+    message, sender = action.message, action.message.origin.who.address
+    if reason is Reason.UNKNOWN_SENDER:
+        guest = turn.thread.guest_for(action.speaks_for.address)
+        if guest and not turn.thread.guest_for(sender):
+            turn.set_guest(replace(guest, aliases=(*guest.aliases, sender)))
+        if isinstance(message, ItipArrived):
+            attendee.allow_sender(turn, message.message.uid, sender)
+    # The note on an unproven message said what it would change, so that change has the owner's yes too.
+    turn.then(
+        replace(message, origin=replace(message.origin, proven=True)), approved=reason is Reason.UNPROVEN
+    )
+
+
+def _decline(turn: Turn, question: Question) -> None:
+    if question.reason.is_aside or isinstance(question.action, Dismiss):
+        return
+    if question.reason is Reason.VANISHED:
+        edits.note_absence(turn, question)
+    elif question.reason is Reason.STRANGER:
+        turn.thread = replace(turn.thread, paused=True)
+    elif invitation := bookings.unanswered_invitation(turn):
+        attendee.decline(turn, invitation)
+    else:
+        _say_no(turn, question)
+        bookings.close(turn)
+
+
+def _say_no(turn: Turn, question: Question) -> None:
+    asker = turn.thread.guest_for(question.asked_by.address) if question.asked_by else None
+    if turn.thread.open_counter:
+        refuse_counter(turn)
+    elif not turn.booked and question.reason not in NOBODY_ASKED:
+        for guest in turn.thread.attending:
+            writer = writer_for(turn, guest)
+            send(turn, guest, writer.plain(writer.say("polite_no")))
+    elif turn.booked and asker and not isinstance(question.action, Cancel):
+        writer = writer_for(turn, asker)
+        send(turn, asker, writer.about(turn.booked, writer.say("stays")))

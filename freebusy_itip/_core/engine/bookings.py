@@ -1,0 +1,192 @@
+"""Booking, moving and cancelling, once it is settled that the time is free and that we may."""
+
+from dataclasses import replace
+
+from freebusy_itip._core.engine.authority import is_stranger
+from freebusy_itip._core.engine.holds import hold_only, release_holds
+from freebusy_itip._core.engine.invitations import send_cancel, send_counter, send_refusal, send_request
+from freebusy_itip._core.engine.post import QUESTION_LASTS, drop_decision, send, tell_owner, writer_for
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.itip.apply import at_time, called_off, in_force, revised, unanswered
+from freebusy_itip._core.model.booking import (
+    Attendee,
+    Booking,
+    Instance,
+    Organizer,
+    Partstat,
+    Role,
+    Side,
+    Timing,
+    Version,
+)
+from freebusy_itip._core.model.rules import WhoInvites
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Expected, Wishes
+from freebusy_itip._core.writing import names
+from freebusy_itip._core.writing.notes import BLOCK_ELSEWHERE, News, not_mine_to_change
+
+
+def take(turn: Turn, span: Span) -> None:
+    """Make this the meeting's time, in whichever way our side of it can."""
+    booking, thread = turn.booking, turn.thread
+    defers = turn.rules.who_invites is WhoInvites.THEIR_ASSISTANT and any(
+        g.has_assistant for g in thread.guests
+    )
+    if booking and booking.we_are is Side.ORGANIZER:
+        move(turn, booking, span)
+    elif invitation := booking or unanswered_invitation(turn):
+        propose(turn, invitation, span, "proposed", approved=True)
+    elif thread.they_invite or defers:
+        _await_invitation(turn, span)
+    else:
+        book(turn, span)
+
+
+def book(turn: Turn, span: Span) -> None:
+    rules, hold = turn.rules, turn.thread.hold_over(span)
+    chair = Attendee(rules.owner.address, rules.owner.name, Role.CHAIR, Partstat.ACCEPTED)
+    guests = [Attendee(guest.address, names.full_name(guest.person)) for guest in turn.thread.attending]
+    meeting = Instance(
+        Version(0, turn.now),
+        Timing(span, zone=rules.zone.key),
+        attendees=(chair, *guests),
+        title=_title(turn),
+        place=_place(turn),
+    )
+    # Answers go to ORGANIZER, so it is the mailbox that we read, under the name that the guest knows.
+    organizer = Organizer(rules.assistant.address, rules.owner.name)
+    booking = Booking(
+        hold.uid if hold else turn.new_id(), organizer, Side.ORGANIZER, chair.address, (meeting,)
+    )
+    settle(turn, booking)
+    turn.record(f"Booked {turn.when(span)}, and sent the invitation.")
+    send_request(turn, booking, "booked")
+    _confirm_to_assistants(turn, span)
+    where = f"Where: {meeting.place}" if meeting.place else ""
+    tell_owner(turn, News.BOOKED, where, BLOCK_ELSEWHERE, when=span)
+
+
+def move(turn: Turn, booking: Booking, span: Span, *, tell: bool = True) -> None:
+    attendees = tuple(
+        a if a.address == booking.our_address else unanswered(a) for a in booking.main.attendees
+    )
+    moved = revised(booking, replace(at_time(booking.main, span), attendees=attendees), turn.now)
+    settle(turn, moved)
+    turn.record(f"Moved to {turn.when(span)}, and sent the update.")
+    send_request(turn, moved, "moved")
+    if tell:
+        _confirm_to_assistants(turn, span)
+        tell_owner(turn, News.MOVED, not_mine_to_change(booking), when=span, booked=booking.span)
+
+
+def change_details(turn: Turn, booking: Booking) -> None:
+    """Pass on the owner's new wish for the title or the place."""
+    main, wishes = booking.main, turn.thread.wishes
+    wished = replace(main, title=wishes.title or main.title, place=wishes.place or main.place)
+    if wished != main and booking.we_are is Side.ORGANIZER:
+        changed = revised(booking, wished, turn.now)
+        turn.thread = replace(turn.thread, booking=changed)
+        turn.record("Changed the details, and sent the update.")
+        send_request(turn, changed, "changed")
+
+
+def cancel(turn: Turn, booking: Booking, *why: str, keep_looking: bool = False) -> None:
+    withdraw(turn, booking, "cancelled")
+    if not keep_looking:
+        close(turn)
+    tell_owner(turn, News.CANCELLED, *why, not_mine_to_change(booking), booked=booking.span)
+
+
+def withdraw(turn: Turn, booking: Booking, lead: str) -> None:
+    """Call the meeting off, or decline it if it is not ours, and tell the other side."""
+    if booking.we_are is Side.ORGANIZER:
+        booking = called_off(revised(booking, booking.main, turn.now))
+        send_cancel(turn, booking, lead)
+    else:
+        invitation = turn.thread.invitation(booking.uid)
+        decline_invitation(turn, in_force(invitation) if invitation and invitation.span else booking)
+    turn.thread = replace(turn.thread, booking=called_off(booking), open_counter=None)
+    turn.record("Cancelled the meeting, and told the other side.")
+
+
+def decline_invitation(turn: Turn, invitation: Booking) -> None:
+    """Its time is withdrawn like a row, so that a mere update cannot put it back on the calendar."""
+    if not is_stranger(turn):
+        send_refusal(turn, invitation)
+    turn.thread = replace(turn.thread, withdrawn=(*turn.thread.withdrawn, *filter(None, [invitation.span])))
+
+
+def propose(turn: Turn, invitation: Booking, span: Span, lead: str, *, approved: bool) -> None:
+    """Only the organizer can move their event, so we hold the time and send a COUNTER."""
+    _expect(turn, Expected(span, turn.now, approved, countered=True))
+    turn.record(f"Proposed {turn.when(span)} to the organizer, and held it.")
+    send_counter(turn, in_force(turn.thread.invitation(invitation.uid) or invitation), span, lead)
+
+
+def unanswered_invitation(turn: Turn) -> Booking | None:
+    """The organizer's latest word, if the owner has neither accepted nor declined it."""
+    invitation = turn.thread.invitation(turn.thread.open_invitation or "")
+    return in_force(invitation) if invitation else None
+
+
+def settle(turn: Turn, booking: Booking) -> None:
+    close(turn)
+    turn.thread = replace(turn.thread, booking=booking, length=booking.span.length if booking.span else None)
+
+
+def close(turn: Turn) -> None:
+    """Stop looking for a time. What guests said of that search does not bind a later one."""
+    release_holds(turn)
+    drop_decision(turn)
+    guests = tuple(
+        replace(guest, wishes=Wishes(), accepted=(), refused=(), incomplete=None, times_asked=0)
+        for guest in turn.thread.guests
+    )
+    turn.thread = replace(
+        turn.thread,
+        guests=guests,
+        search=None,
+        expected=None,
+        they_invite=False,
+        open_request=None,
+        open_counter=None,
+        open_invitation=None,
+    )
+
+
+def _await_invitation(turn: Turn, span: Span) -> None:
+    _expect(turn, Expected(span, turn.now, approved=True))
+    turn.record(f"Agreed on {turn.when(span)}; holding it for their invitation.")
+    for guest in turn.thread.attending:
+        writer = writer_for(turn, guest)
+        send(turn, guest, writer.about(span, writer.say("awaiting_invitation")))
+
+
+def _expect(turn: Turn, expected: Expected) -> None:
+    drop_decision(turn)
+    hold_only(turn, [expected.span], until=min(turn.now + QUESTION_LASTS, expected.span.end))
+    turn.thread = replace(turn.thread, expected=expected, search=turn.search)
+
+
+def _confirm_to_assistants(turn: Turn, span: Span) -> None:
+    for guest in turn.thread.attending:
+        if guest.has_assistant:
+            writer = writer_for(turn, guest)
+            lead = writer.say("booked_by_assistant", guest=names.label(guest.person))
+            send(turn, guest, writer.about(span, lead), to=guest.route.to)
+
+
+def _title(turn: Turn) -> str:
+    guests = turn.thread.attending
+    people = [*(names.label(guest.person) for guest in guests), turn.rules.owner.name]
+    return turn.thread.wishes.title or writer_for(turn, guests[0]).book.join("both", people)
+
+
+def _place(turn: Turn) -> str:
+    group = turn.group
+    return (
+        turn.thread.wishes.place
+        or group.place
+        or group.link.replace("{random}", turn.new_id())
+        or group.phone
+    )

@@ -1,0 +1,144 @@
+"""Asking a guest for just what is missing, and joining the answer to what they said before."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import reduce
+from zoneinfo import ZoneInfo
+
+from freebusy_itip._core.engine import authority
+from freebusy_itip._core.engine.offers import offer_again
+from freebusy_itip._core.engine.post import ask_owner, send, writer_for
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.inputs import GuestSaid
+from freebusy_itip._core.model.questions import AskGuest, Dismiss, MakeOffer, Reason
+from freebusy_itip._core.model.reading import Doubt, Intent, Reading, WallTime
+from freebusy_itip._core.model.rules import Tier
+from freebusy_itip._core.model.thread import Guest, Occasion
+from freebusy_itip._core.writing.guest_mail import GuestMail
+from freebusy_itip._core.writing.notes import quoted
+from freebusy_itip._core.writing.times import day_text, wall_clock_text, zone_name
+
+MOST_QUESTIONS_IN_A_ROW = 2
+_ADDS_NOTHING = {Intent.SOCIAL, Intent.STATE_ZONE, Intent.WILL_SEND_INVITE}
+
+
+def read_together(mails: Sequence[GuestSaid]) -> GuestSaid:
+    """One guest's mails that settled together: a later one corrects an earlier, or adds to it."""
+
+    def joined(earlier: GuestSaid, later: GuestSaid) -> GuestSaid:
+        aside = later.reading.intent is Intent.OTHER and earlier.reading.intent is not Intent.OTHER
+        main, other = (earlier, later) if aside or later.reading.intent in _ADDS_NOTHING else (later, earlier)
+        zoned = later.reading if later.reading.zone or later.reading.zone_candidates else earlier.reading
+        reading = replace(
+            _with_zone_of(zoned, main.reading),
+            minutes=later.reading.minutes or earlier.reading.minutes,
+            will_invite=main.reading.will_invite or other.reading.will_invite,
+            has_question=main.reading.has_question or other.reading.has_question or aside,
+        )
+        origin = replace(later.origin, proven=main.origin.proven)
+        excerpt = f"{earlier.excerpt} … {later.excerpt}"
+        return replace(
+            main, origin=origin, reading=reading, excerpt=excerpt, others=earlier.others + later.others
+        )
+
+    return reduce(joined, mails)
+
+
+def completed(earlier: Reading | None, answer: Reading) -> Reading:
+    if earlier is None or answer.picks or answer.times:
+        return answer
+    if earlier.times and earlier.intent is not Intent.UNCLEAR and (answer.zone or answer.zone_candidates):
+        gives_only_a_zone = answer.intent in {Intent.STATE_ZONE, Intent.SOCIAL}
+        return _with_zone_of(answer, earlier) if gives_only_a_zone else answer
+    clock, days = answer.clock or earlier.clock, answer.days or earlier.days
+    if clock and len(days) == 1 and (answer.clock or (answer.days and answer.intent is not Intent.UNCLEAR)):
+        whole = Reading(
+            Intent.PROPOSE, times=(WallTime(datetime.combine(days[0], clock)),), minutes=earlier.minutes
+        )
+        return _with_zone_of(answer if answer.zone else earlier, whole)
+    return answer
+
+
+def ask_for_zone(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    writer, reading = writer_for(turn, guest), said.reading
+    if reading.zone_candidates:
+        zones = dict.fromkeys(
+            zone_name(ZoneInfo(key), turn.now, writer.book) for key in reading.zone_candidates
+        )
+        question = writer.say("which_of_zones", zones=writer.book.join("either", list(zones)))
+    else:
+        starts = [
+            f"{day_text(t.start, writer.book)}, {wall_clock_text(t.start, writer.book)}"
+            for t in reading.times
+        ]
+        question = writer.say("which_zone", times=writer.book.join("both", starts[:3]))
+    ask_guest(turn, guest, said, question)
+
+
+def ask_what_they_mean(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    if question := _question_for(turn, writer_for(turn, guest), said.reading):
+        ask_guest(turn, guest, said, question)
+    else:
+        show_rows_again(turn, guest, said, Occasion.WHICH_ROW)
+
+
+def show_rows_again(turn: Turn, guest: Guest, said: GuestSaid, occasion: Occasion) -> None:
+    if not authority.may_offer(turn):
+        ask_owner(turn, Reason.TRIAL, MakeOffer(), quoted(said.excerpt), who=guest.person)
+    elif asked := _count_question(turn, guest, said):
+        offer_again(turn, occasion, [asked])
+
+
+def ask_guest(turn: Turn, guest: Guest, said: GuestSaid, question: str) -> None:
+    if not (asked := _count_question(turn, guest, said)):
+        return
+    if authority.may(turn, Tier.OFFER):
+        send_question(turn, asked, question)
+    else:
+        action = AskGuest(guest.address, question)
+        ask_owner(turn, Reason.TRIAL_QUESTION, action, quoted(said.excerpt), who=guest.person)
+
+
+def send_question(turn: Turn, guest: Guest, question: str) -> None:
+    """A letter in the reply still means a row of the offer that stands."""
+    message_id = send(turn, guest, writer_for(turn, guest).plain(question))
+    turn.record(f"Asked {guest.address}: {question}")
+    if offers := turn.thread.offers:
+        last = replace(offers[-1], mails=(*offers[-1].mails, message_id))
+        turn.thread = replace(turn.thread, offers=(*offers[:-1], last))
+
+
+def _count_question(turn: Turn, guest: Guest, said: GuestSaid) -> Guest | None:
+    if guest.times_asked >= MOST_QUESTIONS_IN_A_ROW:
+        action = Dismiss() if turn.booking else MakeOffer()
+        ask_owner(turn, Reason.NOT_UNDERSTOOD, action, quoted(said.excerpt), who=guest.person)
+        return None
+    return turn.set_guest(replace(guest, incomplete=said.reading, times_asked=guest.times_asked + 1))
+
+
+def _question_for(turn: Turn, writer: GuestMail, reading: Reading) -> str | None:
+    book = writer.book
+    match reading.doubt:
+        case Doubt.WHICH_DAY if reading.day_candidates:
+            days = [day_text(day, book) for day in reading.day_candidates]
+            return writer.say("which_of_days", days=book.join("either", days))
+        case Doubt.WHICH_DAY if not turn.thread.holds:
+            return writer.say("which_day", example=day_text(turn.now + timedelta(days=7), book))
+        case Doubt.WHICH_TIME | Doubt.WHICH_ZONE if not turn.thread.holds:
+            return writer.say("which_time")
+        case Doubt.TENTATIVE if turn.thread.holds:
+            return writer.say("once_certain")
+        case _ if turn.booked and not turn.thread.search:
+            return writer.say("what_change", when=writer.when(turn.booked))
+        case _:
+            return None
+
+
+def _with_zone_of(source: Reading, reading: Reading) -> Reading:
+    return replace(
+        reading,
+        zone=source.zone,
+        zone_is_theirs=source.zone_is_theirs,
+        zone_candidates=source.zone_candidates,
+    )

@@ -1,0 +1,101 @@
+"""The engine's one way in: a thread, what has happened to it, and the facts give the next step."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from freebusy_itip._core.engine import answers, clock, delivery, edits, guests, itip, owner
+from freebusy_itip._core.engine.clarifying import read_together
+from freebusy_itip._core.engine.facts import Facts, Step
+from freebusy_itip._core.engine.post import ask_owner, drop_superseded_mail
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.engine.writes import calendar_writes
+from freebusy_itip._core.model import inputs as told
+from freebusy_itip._core.model.inputs import GuestSaid, Input
+from freebusy_itip._core.model.questions import Reason, Retry
+from freebusy_itip._core.model.thread import Thread
+
+_HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
+    told.GuestSaid: guests.on_guest,
+    told.ItipArrived: itip.on_itip,
+    told.Unreadable: itip.on_unreadable,
+    told.HandOver: owner.on_hand_over,
+    told.TakeBack: owner.on_take_back,
+    told.OwnerMoves: owner.on_move,
+    told.OwnerCancels: owner.on_cancel,
+    told.OwnerAnswered: answers.on_answer,
+    told.EventChanged: edits.on_changed,
+    told.EventDeleted: edits.on_deleted,
+    told.Undelivered: delivery.on_undelivered,
+    told.OfferOutdated: delivery.on_offer_outdated,
+    told.Alert: delivery.on_alert,
+    told.Noted: lambda turn, noted: turn.ignore(f"a mail from {noted.sender}", noted.reason),
+    told.Woke: clock.on_woke,
+}
+
+
+def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
+    """Raises `NeedBusy` or `NeedCopy` for what it must know of the calendars; call it again then."""
+    turn = Turn(thread, facts)
+    turn.queue.extend((given, False) for given in _in_order(inputs))
+    while turn.queue:
+        given, approved = turn.queue.popleft()
+        turn.approved = approved or isinstance(given, told.OwnerInput)
+        turn.proven = isinstance(given, GuestSaid | told.ItipArrived) and given.origin.proven
+        if isinstance(given, told.HandOver | told.TakeBack | told.OwnerAnswered):
+            turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
+        _HANDLERS[type(given)](turn, given)
+    turn.approved = False
+    clock.lapse(turn)
+    drop_superseded_mail(turn, thread)
+    return _step(turn)
+
+
+def decide_refused(thread: Thread, inputs: Sequence[Input], why: str, facts: Facts) -> Step:
+    """In place of a step that the gate or the calendar server would not allow."""
+    turn = Turn(thread, facts)
+    subjects = (given.subject for given in inputs if isinstance(given, told.HandOver | GuestSaid))
+    turn.thread = replace(thread, subject=thread.subject or next(subjects, ""))
+    clock.lapse(turn)
+    ask_owner(turn, Reason.REFUSED, Retry(tuple(inputs)), why)
+    step = _step(turn)
+    # What was due is still due, and would be refused again at once.
+    return replace(step, wake_at=step.wake_at and max(step.wake_at, facts.now + clock.RETRY_AFTER))
+
+
+def undo(before: Thread, failed: Thread, why: str, facts: Facts) -> Step:
+    """Back to before a step whose writes were not all made. Only its new holds can be on the calendar."""
+    turn = Turn(replace(before, revision=failed.revision), facts)
+    new_holds = tuple(hold for hold in failed.holds if hold.uid not in before.event_uids)
+    turn.on_calendar = replace(before, holds=before.holds + new_holds)
+    turn.record(f"Took the last step back, and sent none of its mail: {why}")
+    return _step(turn)
+
+
+def _step(turn: Turn) -> Step:
+    after = replace(turn.thread, revision=turn.thread.revision + 1)
+    on_calendar = turn.on_calendar
+    if after.booking != on_calendar.booking and not turn.times_of(on_calendar.booking):
+        on_calendar = replace(on_calendar, booking=None)  # a meeting that took place stays on the calendar
+    return Step(
+        after, (*calendar_writes(on_calendar, after), *turn.mails), clock.wake_at(turn), tuple(turn.story)
+    )
+
+
+def _in_order(inputs: Sequence[Input]) -> list[Input]:
+    """Each guest's mails become one, and the owner's taking back silences whatever settled with it."""
+    by_sender: dict[tuple[str, bool], list[GuestSaid]] = defaultdict(list)
+    for given in inputs:
+        if isinstance(given, GuestSaid):
+            by_sender[given.origin.who.address, given.overheard].append(given)
+    ordered: list[Input] = []
+    for given in inputs:
+        if not isinstance(given, GuestSaid):
+            ordered.append(given)
+        elif given is (mails := by_sender[given.origin.who.address, given.overheard])[-1]:
+            ordered.append(read_together(mails))
+    last_word = next((given for given in reversed(ordered) if isinstance(given, told.OwnerInput)), None)
+    if isinstance(last_word, told.TakeBack):
+        return [last_word, *(given for given in ordered if not isinstance(given, told.OwnerInput))]
+    return ordered

@@ -1,0 +1,101 @@
+"""Which time is free for a thread, and what stands in the way of one given time."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, timedelta
+from enum import Enum, auto
+
+from freebusy_itip._core.availability.day_parts import days_in, wished_time
+from freebusy_itip._core.availability.vavailability import open_spans
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.reading import DayPart
+from freebusy_itip._core.model.spans import Span, hull, intersect, subtract
+
+
+class Obstacle(Enum):
+    TAKEN = auto()
+    OUTSIDE_HOURS = auto()
+    SHORT_NOTICE = auto()
+
+
+def reach(turn: Turn) -> Span:
+    """From the earliest day to the horizon, or the owner's own dates for this meeting."""
+    zone, soonest, wishes = turn.rules.zone, turn.now + turn.rules.notice, turn.thread.wishes
+    wished = [*wishes.spans, *(Span.day(day, zone) for day in wishes.days)]
+    if not (ahead := [span for span in wished if span.end > soonest]):
+        today = turn.now.astimezone(zone).date()
+        ahead = [
+            Span.day(today + timedelta(days), zone) for days in (turn.group.earliest, turn.group.horizon)
+        ]
+    return Span(max(soonest, hull(ahead).start), max(soonest, hull(ahead).end))
+
+
+def allowed_time(turn: Turn, within: Span) -> list[Span]:
+    """The group's hours, narrowed by the owner's wishes."""
+    wishes, zone = turn.thread.wishes, turn.rules.zone
+    if spans := [span for span in wishes.spans if span.end > turn.now]:
+        return intersect(spans, [within])
+    days = [day for day in wishes.days if Span.day(day, zone).end > turn.now]
+    wished = wished_time(within, zone, days, wishes.not_days, wishes.day_parts)
+    hours = intersect(open_spans(turn.group.hours, within), wished)
+    # Naming a weekend or an evening opens it. Other closed time may be leave, which a wish does not override.
+    if not hours and (
+        wishes.day_parts == (DayPart.EVENING,) or (days and all(d.weekday() > 4 for d in days))
+    ):
+        parts = wishes.day_parts or (DayPart.MORNING, DayPart.AFTERNOON)
+        return wished_time(within, zone, days, wishes.not_days, parts)
+    return hours
+
+
+def taken_time(turn: Turn, within: Span, *, without: Iterable[str] = (), holds: bool = True) -> list[Span]:
+    """Busy time and other threads' commitments, with the buffer around each."""
+    buffer, commitments = turn.group.buffer, turn.facts.commitments
+    ignored = {
+        *turn.on_calendar.event_uids,
+        *without,
+        *(c.uid for c in commitments if c.is_hold and not holds),
+    }
+    taken = [span.padded(buffer) for span in turn.facts.busy.during(within.padded(buffer), without=ignored)]
+    for commitment in commitments:
+        if commitment.uid not in ignored:
+            # A hold keeps its own group's buffer too, or it could not be booked when it is picked.
+            its_own = turn.rules.group(commitment.group).buffer if commitment.is_hold else buffer
+            taken.append(commitment.span.padded(max(buffer, its_own)))
+    return taken
+
+
+def full_days(turn: Turn) -> list[Span]:
+    cap, zone = turn.group.daily_cap, turn.rules.zone
+    booked: Counter[date] = Counter(
+        commitment.span.start.astimezone(zone).date()
+        for commitment in turn.facts.commitments
+        if not commitment.is_hold and commitment.group == turn.thread.group
+    )
+    return [Span.day(day, zone) for day, count in booked.items() if cap is not None and count >= cap]
+
+
+def is_free(turn: Turn, span: Span, *, without: Iterable[str] = ()) -> bool:
+    """What the owner asks for needs no buffer, only the time itself."""
+    taken = taken_time(turn, span, without=without)
+    if turn.approved:
+        taken = [busy.padded(-turn.group.buffer) for busy in taken]
+    return span.start > turn.now and not any(map(span.overlaps, taken))
+
+
+def obstacle_to(turn: Turn, span: Span, *, without: Iterable[str] = ()) -> Obstacle | None:
+    thread = turn.thread
+    if not is_free(turn, span, without=without):
+        return Obstacle.TAKEN
+    if turn.approved:
+        return None
+    if any(map(span.overlaps, [*thread.withdrawn, *full_days(turn)])):
+        return Obstacle.TAKEN
+    if span.start < turn.now + turn.rules.notice:
+        return Obstacle.SHORT_NOTICE
+    offered = [*(row.span for offer in thread.offers for row in offer.rows), *(h.span for h in thread.holds)]
+    if any(row.covers(span) for row in offered):
+        return None
+    whole_days = hull(Span.day(day, turn.rules.zone) for day in days_in(span, turn.rules.zone))
+    if subtract([span], allowed_time(turn, whole_days)) or span.end > reach(turn).end:
+        return Obstacle.OUTSIDE_HOURS
+    return Obstacle.SHORT_NOTICE if span.start < reach(turn).start else None

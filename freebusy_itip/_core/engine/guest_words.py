@@ -1,0 +1,202 @@
+"""What a guest's words lead to."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from freebusy_itip._core.engine import authority, bookings, clarifying
+from freebusy_itip._core.engine.agreement import on_times
+from freebusy_itip._core.engine.offers import count_failed_round, offer_again, offer_if_allowed
+from freebusy_itip._core.engine.post import ask_owner, tell_owner, writer_for
+from freebusy_itip._core.engine.slot_search import WIDER_DAY, find_slots, suits
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.engine.wall_times import meetings_in, place
+from freebusy_itip._core.model.inputs import GuestSaid
+from freebusy_itip._core.model.questions import Book, Cancel, Dismiss, MakeOffer, Reason
+from freebusy_itip._core.model.reading import Intent, Reading
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Guest, Occasion, Row
+from freebusy_itip._core.writing.notes import NO_PROOF, News, quoted
+
+
+def answer(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    reading = said.reading
+    if reading.has_booking_link:
+        ask_owner(turn, Reason.BOOKING_LINK, MakeOffer(), quoted(said.excerpt), who=guest.person)
+        return
+    _HANDLERS.get(reading.intent, _on_nothing_to_do)(turn, guest, said)
+    if reading.has_question and reading.intent not in {Intent.OTHER, Intent.UNCLEAR}:
+        ask_owner(turn, Reason.NOT_SCHEDULING, Dismiss(), quoted(said.excerpt), who=guest.person)
+
+
+def named_times(turn: Turn, guest: Guest, said: GuestSaid) -> list[Span]:
+    """The meetings that a guest's picks or clock times come to, as far as that is certain."""
+    reading = said.reading
+    length = timedelta(minutes=reading.minutes) if reading.minutes else turn.length
+    zone = reading.zone or (None if reading.zone_candidates else guest.zone)
+    if reading.intent is not Intent.PICK:
+        return meetings_in(place(reading.times, ZoneInfo(zone), length), length) if zone else []
+    rows, offer = _picked_rows(turn, said), turn.thread.offer(said.offer)
+    if offer and not offer.has_stretches:
+        return [Span.of(row.span.start, length) for row in rows]
+    named = meetings_in(place(reading.times, ZoneInfo(zone) if zone else turn.rules.zone, length), length)
+    whole_rows = [Span.of(row.span.start, length) for row in rows if row.span.length <= length]
+    return [span for span in named if any(row.span.overlaps(span) for row in rows)] or whole_rows
+
+
+def _on_pick(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    if spans := named_times(turn, guest, said):
+        _on_named_times(turn, guest, said, spans)
+    elif turn.booking and not turn.thread.search:
+        clarifying.ask_what_they_mean(turn, guest, said)
+    elif rows := _picked_rows(turn, said):
+        writer = writer_for(turn, guest)
+        clarifying.ask_guest(turn, guest, said, writer.say("which_start", when=writer.when(rows[0].span)))
+    else:
+        clarifying.show_rows_again(
+            turn, guest, said, Occasion.WHICH_ROW if said.offer else Occasion.WHICH_OFFER
+        )
+
+
+def _on_proposal(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    reading = said.reading
+    if spans := named_times(turn, guest, said):
+        _on_named_times(turn, guest, said, spans)
+    elif reading.times and not reading.zone and (reading.zone_candidates or not guest.zone):
+        clarifying.ask_for_zone(turn, guest, said)
+    elif reading.times:
+        clarifying.ask_guest(turn, guest, said, writer_for(turn, guest).say("which_time"))
+    else:
+        _on_other_times_wanted(turn, guest, said)
+
+
+def _on_named_times(turn: Turn, guest: Guest, said: GuestSaid, spans: list[Span]) -> None:
+    picked = said.reading.intent is Intent.PICK
+    guest = turn.set_guest(replace(guest, incomplete=None, times_asked=0))
+    if not _settle_length(turn, guest, said, spans):
+        return
+    on_times(turn, guest, spans, picked=picked, said="" if picked else quoted(said.excerpt))
+
+
+def _on_other_times_wanted(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    reading, thread, length = said.reading, turn.thread, turn.length
+    guest = turn.set_guest(replace(guest, incomplete=None, times_asked=0))
+    if reading.intent is Intent.NONE_FIT and (
+        offer := thread.offer(said.offer) or next(reversed(thread.offers), None)
+    ):
+        turn.set_guest(replace(guest, refused=(*guest.refused, *(row.span for row in offer.rows))))
+    if not _settle_length(turn, guest, said, []):
+        return
+    turned_down = reading.intent is not Intent.ASK_TIMES or _names_days(reading)
+    if turned_down and turn.length == length and not _zone_is_news(turn, guest):
+        count_failed_round(turn)
+    if thread.holds and not turned_down and not reading.zone and authority.may_offer(turn):
+        offer_again(turn, Occasion.CONVERTED)
+    else:
+        occasion = Occasion.MOVE if turn.booking else Occasion.AGAIN if thread.offers else Occasion.FIRST
+        offer_if_allowed(turn, occasion, quoted(said.excerpt))
+
+
+def _on_ask_for_times(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    if turn.booking and not turn.thread.search:
+        _on_other_business(turn, guest, said)  # it may be about a second meeting, so this one must not move
+    else:
+        _on_other_times_wanted(turn, guest, said)
+
+
+def _on_zone(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    thread = turn.thread
+    waits = any(not q.reason.is_aside and q.reason is not Reason.NOTHING_FITS for q in thread.questions)
+    if waits or thread.expected or (turn.booking and not thread.search):
+        return
+    if said.reading.zone_candidates:
+        clarifying.ask_for_zone(turn, guest, said)
+        return
+    guest = turn.set_guest(replace(guest, incomplete=None, times_asked=0))
+    rows = [row.span for row in thread.offers[-1].rows] if thread.offers else []
+    if rows and _rows_still_suit(turn, guest, rows):
+        offer_again(turn, Occasion.CONVERTED, [guest])
+    else:
+        offer_if_allowed(turn, Occasion.BETTER_HOURS if rows else Occasion.FIRST)
+
+
+def _rows_still_suit(turn: Turn, guest: Guest, rows: list[Span]) -> bool:
+    """Rows in the wider day stay only if no others would lie inside the guest's working day."""
+    if all(suits(turn, guest, row) for row in rows):
+        return True
+    in_wider_day = all(suits(turn, guest, row, WIDER_DAY) for row in rows)
+    return in_wider_day and not all(suits(turn, guest, slot) for slot in find_slots(turn).slots)
+
+
+def _on_no_meeting(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    booking, words = turn.booking, quoted(said.excerpt)
+    if len(turn.thread.attending) > 1:
+        _on_other_business(turn, guest, said)
+    elif booking and authority.may_cancel(turn):
+        bookings.cancel(turn, booking, words)
+    elif booking:
+        ask_owner(
+            turn, Reason.CANCELLATION, Cancel(), words, "" if turn.proven else NO_PROOF, who=guest.person
+        )
+    elif turn.thread.search:
+        bookings.close(turn)
+        turn.record(f"{guest.address} does not want to meet; released the holds.")
+        tell_owner(turn, News.GUEST_DECLINED, words, who=guest.person)
+
+
+def _on_their_invitation_promised(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    if named_times(turn, guest, said):
+        _on_proposal(turn, guest, said)
+    else:
+        turn.record(f"{guest.address} will send the invitation, so we send none.")
+
+
+def _on_other_business(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    ask_owner(turn, Reason.NOT_SCHEDULING, Dismiss(), quoted(said.excerpt), who=guest.person)
+
+
+def _on_nothing_to_do(turn: Turn, guest: Guest, _: GuestSaid) -> None:
+    turn.record(f"{guest.address} wrote; there was nothing to answer.")
+
+
+def _settle_length(turn: Turn, guest: Guest, said: GuestSaid, spans: list[Span]) -> bool:
+    """False if the length that the guest asks for has to wait for the owner."""
+    if not (minutes := said.reading.minutes):
+        return True
+    if authority.may_last(turn, timedelta(minutes=minutes)):
+        turn.thread = replace(turn.thread, length=timedelta(minutes=minutes))
+        return True
+    action = Book(spans[0]) if len(spans) == 1 else MakeOffer(minutes)
+    ask_owner(turn, Reason.LONG_MEETING, action, quoted(said.excerpt), who=guest.person, minutes=minutes)
+    return False
+
+
+def _picked_rows(turn: Turn, said: GuestSaid) -> list[Row]:
+    offer = turn.thread.offer(said.offer)
+    return [row for letter in said.reading.picks if (row := offer.row(letter))] if offer else []
+
+
+def _names_days(reading: Reading) -> bool:
+    return bool(reading.days or reading.not_days or reading.day_parts)
+
+
+def _zone_is_news(turn: Turn, guest: Guest) -> bool:
+    """Rows chosen before we knew their zone were never a fair round."""
+    before = turn.on_calendar.guest_for(guest.address)
+    return before is not None and before.zone is None and guest.zone is not None
+
+
+_HANDLERS: dict[Intent, Callable[[Turn, Guest, GuestSaid], None]] = {
+    Intent.PICK: _on_pick,
+    Intent.PROPOSE: _on_proposal,
+    Intent.RESCHEDULE: _on_proposal,
+    Intent.NONE_FIT: _on_other_times_wanted,
+    Intent.ASK_TIMES: _on_ask_for_times,
+    Intent.STATE_ZONE: _on_zone,
+    Intent.CANCEL: _on_no_meeting,
+    Intent.DECLINE: _on_no_meeting,
+    Intent.WILL_SEND_INVITE: _on_their_invitation_promised,
+    Intent.OTHER: _on_other_business,
+    Intent.UNCLEAR: clarifying.ask_what_they_mean,
+}

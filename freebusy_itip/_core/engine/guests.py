@@ -1,0 +1,125 @@
+"""A guest's message: who sent it, what to remember of it, and whether we may answer."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from freebusy_itip._core.engine import authority, guest_words
+from freebusy_itip._core.engine.clarifying import completed
+from freebusy_itip._core.engine.post import ask_owner
+from freebusy_itip._core.engine.speakers import add_copied, add_guests
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.ignored import Ignored
+from freebusy_itip._core.model.inputs import GuestSaid
+from freebusy_itip._core.model.questions import Believe, Book, MakeOffer, Reason
+from freebusy_itip._core.model.reading import Intent, Reading
+from freebusy_itip._core.model.rules import Tier
+from freebusy_itip._core.model.thread import Guest, Wishes
+from freebusy_itip._core.writing.notes import quoted
+
+WANTS_A_TIME = frozenset({Intent.ASK_TIMES, Intent.PROPOSE, Intent.PICK, Intent.NONE_FIT, Intent.RESCHEDULE})
+_SMALL_TALK = frozenset({Intent.SOCIAL, Intent.OTHER})
+
+
+def on_guest(turn: Turn, said: GuestSaid) -> None:
+    sender = said.origin.who
+    if not turn.thread.guests:
+        turn.thread = replace(turn.thread, subject=said.subject)
+        add_guests(turn, [sender], ())
+    if not (guest := turn.thread.guest_for(sender.address)):
+        _on_unknown_sender(turn, said)
+        return
+    said = replace(said, reading=completed(guest.incomplete, said.reading))
+    guest = remember(turn, guest, said)
+    if turn.thread.paused:
+        _keep_for_later(turn, said)
+        turn.ignore(f"a mail from {sender.address}", Ignored.PAUSED)
+    elif said.overheard:
+        _on_overheard(turn, guest, said)
+    elif reason := _why_not_answer(turn):
+        _keep_for_later(turn, said)
+        _ask_whether_to(turn, reason, guest, said)
+    else:
+        turn.thread = replace(turn.thread, open_request=None)
+        guest_words.answer(turn, guest, said)
+
+
+def remember(turn: Turn, guest: Guest, said: GuestSaid) -> Guest:
+    reading, origin = said.reading, said.origin
+    if origin.who.address == guest.address and origin.who.name:
+        guest = replace(guest, person=origin.who)
+    if reading.zone and reading.zone_is_theirs and not reading.zone_is_implied and reading.zone != guest.zone:
+        guest = replace(guest, zone=reading.zone)
+        turn.record(f"{origin.who.address} stated their zone: {reading.zone}.")
+    # A colleague's "thanks" does not make them the one to write to, and overheard mail is not ours to cite.
+    if (
+        origin.route
+        and not said.overheard
+        and (reading.intent not in _SMALL_TALK or origin.who == guest.person)
+    ):
+        guest = replace(guest, route=origin.route)
+    if reading.intent in WANTS_A_TIME:
+        guest = replace(guest, wishes=_wishes_after(guest.wishes, reading))
+    if (reading.will_invite or reading.intent is Intent.WILL_SEND_INVITE) and not turn.booking:
+        turn.thread = replace(turn.thread, they_invite=True)
+    turn.set_guest(replace(guest, language=reading.language or guest.language))
+    add_copied(turn, said.others, added_by=guest)
+    return turn.thread.guest_for(guest.address) or guest
+
+
+def _wishes_after(wishes: Wishes, reading: Reading) -> Wishes:
+    days = tuple(dict.fromkeys([*reading.days, *(time.start.date() for time in reading.times)]))
+    not_days = tuple(day for day in dict.fromkeys([*wishes.not_days, *reading.not_days]) if day not in days)
+    return Wishes(days or wishes.days, not_days, reading.day_parts or (() if days else wishes.day_parts))
+
+
+def _why_not_answer(turn: Turn) -> Reason | None:
+    thread = turn.thread
+    if authority.is_stranger(turn):
+        return Reason.STRANGER
+    if not thread.introduced and not authority.may(turn, Tier.OFFER):
+        return Reason.TRIAL
+    if not thread.search and not turn.booking and (thread.offers or thread.booking):
+        return Reason.REOPENED
+    return None
+
+
+def _ask_whether_to(turn: Turn, reason: Reason, guest: Guest, said: GuestSaid) -> None:
+    reading = said.reading
+    if reason is Reason.REOPENED and reading.intent not in {*WANTS_A_TIME, Intent.UNCLEAR, Intent.OTHER}:
+        turn.record(f"{guest.address} wrote; there was nothing to answer.")
+    elif not any(question.reason is reason for question in turn.thread.questions):
+        minutes = (
+            reading.minutes if reading.minutes and timedelta(minutes=reading.minutes) != turn.length else None
+        )
+        ask_owner(turn, reason, MakeOffer(minutes), quoted(said.excerpt), who=guest.person)
+
+
+def _keep_for_later(turn: Turn, said: GuestSaid) -> None:
+    if said.reading.intent in WANTS_A_TIME:
+        turn.thread = replace(turn.thread, open_request=replace(said, overheard=False))
+
+
+def _on_overheard(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    turn.record(f"{guest.address} wrote to the owner alone; not answered.")
+    if not turn.thread.search:
+        return
+    turn.set_search(replace(turn.search, overheard=True))
+    _keep_for_later(turn, said)
+    if said.reading.intent is Intent.PICK and (spans := guest_words.named_times(turn, guest, said)):
+        ask_owner(turn, Reason.OVERHEARD, Book(spans[0]), who=guest.person, when=spans[0])
+
+
+def _on_unknown_sender(turn: Turn, said: GuestSaid) -> None:
+    sender, guest = said.origin.who, turn.thread.guests[0]
+    if said.overheard or turn.thread.paused or said.reading.intent is Intent.SOCIAL:
+        turn.record(f"{sender.address}, who is not a guest, wrote; there was nothing to answer.")
+    else:
+        action = Believe(said, guest.person)
+        ask_owner(
+            turn,
+            Reason.UNKNOWN_SENDER,
+            action,
+            quoted(said.excerpt),
+            who=guest.person,
+            address=sender.address,
+        )

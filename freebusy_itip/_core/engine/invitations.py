@@ -1,0 +1,130 @@
+"""The iTIP mail that we send, as organizer and as attendee."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from freebusy_itip._core.engine.post import send, writer_for
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.itip.apply import answered, at_time
+from freebusy_itip._core.itip.make import make_itip
+from freebusy_itip._core.model.booking import Attendee, Booking, Instance, Method, Partstat
+from freebusy_itip._core.model.effects import CalendarPart
+from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Guest
+from freebusy_itip._core.writing.times import day_text
+
+_SUBJECTS = {"booked": "invitation_subject", "resent": "invitation_subject"}
+
+
+def send_request(turn: Turn, booking: Booking, lead: str, to: Iterable[Attendee] | None = None) -> None:
+    part = make_itip(Method.REQUEST, booking, turn.now)
+    for attendee in _informed(booking) if to is None else to:
+        _to_attendee(turn, booking, attendee, part, lead, _SUBJECTS.get(lead, "update_subject"))
+
+
+def send_cancel(turn: Turn, booking: Booking, lead: str, to: Iterable[Attendee] | None = None) -> None:
+    part = make_itip(Method.CANCEL, booking, turn.now)
+    for attendee in _informed(booking) if to is None else to:
+        _to_attendee(turn, booking, attendee, part, lead, "cancel_subject")
+
+
+def counter_refusal_for(turn: Turn, guest: Guest) -> CalendarPart | None:
+    """The DECLINECOUNTER that this guest is owed, if any. Taking it settles the debt."""
+    booking = turn.booking
+    attendee = booking.main.attendee(guest.address) if booking else None
+    if not (booking and attendee and turn.thread.open_counter == guest.address):
+        return None
+    turn.thread = replace(turn.thread, open_counter=None)
+    turn.record(f"Declined the time that {guest.address} proposed.")
+    instance = replace(booking.main, attendees=(attendee,))
+    return make_itip(Method.DECLINECOUNTER, booking, turn.now, instances=[instance])
+
+
+def refuse_counter(turn: Turn) -> None:
+    for guest in turn.thread.guests:
+        if (part := counter_refusal_for(turn, guest)) and turn.booked:
+            writer = writer_for(turn, guest, guest.person)
+            send(turn, guest, writer.about(turn.booked, writer.say("stays")), to=guest.person, calendar=part)
+
+
+def send_acceptance(turn: Turn, booking: Booking, first: Span, but_not: Sequence[Span]) -> None:
+    guest, organizer = _organizer(turn, booking)
+    writer = writer_for(turn, guest, organizer)
+    days = [day_text(span.start.astimezone(writer.zone).date(), writer.book) for span in but_not]
+    lead = (
+        writer.say("accepted_except", days=writer.book.join("both", days)) if days else writer.say("accepted")
+    )
+    letter = writer.about(first, lead, subject="accepted_subject", title=booking.main.title)
+    send(
+        turn,
+        guest,
+        letter,
+        to=organizer,
+        calendar=_as_attendee(turn, Method.REPLY, booking, booking.instances),
+    )
+
+
+def send_refusal(turn: Turn, invitation: Booking) -> None:
+    declined = answered(replace(invitation, instances=(invitation.main,)), Partstat.DECLINED)
+    guest, organizer = _organizer(turn, invitation)
+    writer = writer_for(turn, guest, organizer)
+    assert declined.span
+    letter = writer.about(
+        declined.span, writer.say("declined"), subject="declined_subject", title=declined.main.title
+    )
+    send(
+        turn,
+        guest,
+        letter,
+        to=organizer,
+        calendar=_as_attendee(turn, Method.REPLY, invitation, declined.instances),
+    )
+
+
+def send_counter(turn: Turn, invitation: Booking, span: Span, lead: str) -> None:
+    guest, organizer = _organizer(turn, invitation)
+    writer = writer_for(turn, guest, organizer)
+    ask = writer.say("ask_for_update")
+    letter = writer.about(
+        span, writer.say(lead), subject="counter_subject", title=invitation.main.title, ask=ask
+    )
+    standing = turn.booked == invitation.span
+    proposal = at_time(answered(invitation, Partstat.ACCEPTED if standing else Partstat.TENTATIVE).main, span)
+    send(
+        turn, guest, letter, to=organizer, calendar=_as_attendee(turn, Method.COUNTER, invitation, [proposal])
+    )
+
+
+def _informed(booking: Booking) -> list[Attendee]:
+    return [attendee for attendee in booking.guests if attendee.partstat is not Partstat.DELEGATED]
+
+
+def _to_attendee(
+    turn: Turn, booking: Booking, attendee: Attendee, part: CalendarPart, lead: str, subject: str
+) -> None:
+    guest = turn.thread.guest_for(attendee.address)
+    assert guest
+    assert booking.span
+    writer = writer_for(turn, guest, guest.person)
+    place = booking.main.place if part.method is Method.REQUEST else ""
+    letter = writer.about(
+        booking.span, writer.say(lead), subject=subject, title=booking.main.title, place=place
+    )
+    send(turn, guest, letter, to=guest.person, calendar=part)
+
+
+def _organizer(turn: Turn, invitation: Booking) -> tuple[Guest, Person]:
+    guests = filter(None, map(turn.thread.guest_for, invitation.senders))
+    return next(guests, turn.thread.guests[0]), Person(invitation.senders[0], invitation.organizer.name)
+
+
+def _as_attendee(turn: Turn, method: Method, booking: Booking, instances: Sequence[Instance]) -> CalendarPart:
+    sender = turn.rules.assistant.address
+    sent_by = sender if sender != booking.our_address else None
+
+    def signed(instance: Instance) -> Instance:
+        ours = instance.attendee(booking.our_address)
+        return replace(instance, attendees=(replace(ours, sent_by=sent_by),)) if ours else instance
+
+    return make_itip(method, booking, turn.now, instances=[signed(instance) for instance in instances])

@@ -1,0 +1,138 @@
+"""What attendees send to our own meeting: REPLY, COUNTER and REFRESH (RFC 5546 3.2.3, 3.2.6, 3.2.7)."""
+
+from dataclasses import replace
+
+from freebusy_itip._core.engine import bookings
+from freebusy_itip._core.engine.agreement import on_times
+from freebusy_itip._core.engine.invitations import refuse_counter, send_cancel, send_request
+from freebusy_itip._core.engine.post import ask_owner, drop_questions
+from freebusy_itip._core.engine.speakers import add_guests
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.itip.apply import is_newer_reply, still_coming, with_attendee, with_reply
+from freebusy_itip._core.model.booking import Attendee, Booking, Method
+from freebusy_itip._core.model.ignored import Ignored
+from freebusy_itip._core.model.inputs import ItipArrived
+from freebusy_itip._core.model.people import Person, share_organisation
+from freebusy_itip._core.model.questions import Believe, Reason
+from freebusy_itip._core.writing.notes import declined_by, itip_gist, quoted
+
+
+def on_message(turn: Turn, booking: Booking, arrived: ItipArrived) -> Ignored | None:
+    message, sender = arrived.message, arrived.origin.who.address
+    said = message.instances[0]
+    if message.method not in {Method.REPLY, Method.COUNTER, Method.REFRESH}:
+        return Ignored.WRONG_DIRECTION
+    guest = turn.thread.guest_for(sender)
+    attendee = booking.main.attendee(guest.address) if guest else None
+    if attendee and message.method is Method.REFRESH:
+        _on_refresh(turn, booking, attendee)
+        return None
+    if not turn.booking:
+        return Ignored.ALREADY_OVER if booking.stands else Ignored.ALREADY_CANCELLED
+    if message.method is not Method.REFRESH and said.version.sequence != booking.main.version.sequence:
+        return Ignored.OTHER_SEQUENCE
+    if said.recurrence_id and booking.span and said.recurrence_id != booking.span.start:
+        return Ignored.NO_SUCH_OCCURRENCE
+    if not attendee:
+        _ask_if_alias(turn, booking, arrived)
+        return Ignored.NOT_AN_ATTENDEE
+    on_answer = _on_reply if message.method is Method.REPLY else _on_counter
+    return on_answer(turn, booking, attendee, arrived)
+
+
+def _on_refresh(turn: Turn, booking: Booking, attendee: Attendee) -> None:
+    turn.record(f"{attendee.address} asked for the current invitation; sent it.")
+    if booking.stands:
+        send_request(turn, booking, "resent", to=[attendee])
+    else:
+        send_cancel(turn, booking, "cancelled", to=[attendee])
+
+
+def _on_reply(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipArrived) -> Ignored | None:
+    said = arrived.message.instances[0]
+    if not (answer := _their_answer(booking, attendee, said.attendees)):
+        if any(one.sent_by == arrived.origin.who.address for one in said.attendees):
+            _ask_if_alias(turn, booking, arrived)
+        return Ignored.NOT_THEIR_ANSWER if said.attendees else Ignored.NO_ANSWER_IN_IT
+    if not is_newer_reply(attendee, answer.partstat, said.version):
+        return Ignored.STALE
+    delegates = tuple(address for address in answer.delegated_to if not turn.rules.is_ours(address))
+    answered = with_reply(booking, attendee.address, replace(answer, delegated_to=delegates), said.version)
+    if not still_coming(answered) and not turn.proven:
+        gist = itip_gist(arrived.message, turn.rules.zone)
+        ask_owner(turn, Reason.UNPROVEN, Believe(arrived, arrived.origin.who), gist, who=arrived.origin.who)
+        return None
+    turn.thread = replace(turn.thread, booking=answered)
+    turn.record(f"{attendee.address} answered {answer.partstat}.")
+    if still_coming(answered):
+        _follow_attendees(turn, answered)
+    else:
+        # Declining the old time is part of moving for some people, so a search under way goes on.
+        why = declined_by(attendee), quoted(arrived.message.comment)
+        bookings.cancel(
+            turn, answered, *why, keep_looking=bool(turn.thread.search or turn.thread.open_counter)
+        )
+    return None
+
+
+def _their_answer(booking: Booking, attendee: Attendee, listed: tuple[Attendee, ...]) -> Attendee | None:
+    """Their own entry; or the only one, when their app wrote another of their addresses in it."""
+    if own := next((one for one in listed if one.address == attendee.address), None):
+        return own
+    return listed[0] if len(listed) == 1 and not booking.main.attendee(listed[0].address) else None
+
+
+def _follow_attendees(turn: Turn, booking: Booking) -> None:
+    """The delegator forwards the invitation (RFC 5546 3.2.2.3), so a delegate joins with no mail from us."""
+    group, known = turn.thread.group, {guest.address for guest in turn.thread.guests}
+    add_guests(turn, [Person(attendee.address, attendee.name) for attendee in booking.guests], ())
+    coming = {attendee.address for attendee in still_coming(booking)}
+    guests = tuple(
+        replace(
+            guest,
+            attends=guest.address in coming,
+            is_delegate=guest.is_delegate or guest.address not in known,
+        )
+        for guest in turn.thread.guests
+    )
+    turn.thread = replace(turn.thread, guests=guests, group=group)
+    for question in turn.thread.questions:  # a delegate's answer can overtake the delegation
+        action = question.action
+        doubted = question.reason is Reason.UNKNOWN_SENDER
+        if doubted and isinstance(action, Believe) and action.message.origin.who.address in coming:
+            drop_questions(turn, [question])
+            turn.then(action.message)
+
+
+def _on_counter(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipArrived) -> Ignored | None:
+    said, guest = arrived.message.instances[0], turn.thread.guest_for(attendee.address)
+    assert said.timing
+    assert guest
+    if attendee.last_counter and said.version <= attendee.last_counter:
+        return Ignored.STALE
+    if said.timing.span == booking.span:
+        return Ignored.SAME_TIME
+    booking = with_attendee(booking, replace(attendee, last_counter=said.version))
+    turn.thread = replace(turn.thread, booking=booking, open_counter=attendee.address)
+    turn.record(f"{attendee.address} proposed {turn.when(said.timing.span)}.")
+    if said.timing.repeats:
+        refuse_counter(turn)
+    else:
+        on_times(turn, guest, [said.timing.span], picked=False, said=quoted(arrived.message.comment))
+    return None
+
+
+def _ask_if_alias(turn: Turn, booking: Booking, arrived: ItipArrived) -> None:
+    sender, listed = arrived.origin.who.address, arrived.message.instances[0].attendees
+    claimed = {address for one in listed for address in (one.address, *one.delegated_from)}
+    likely = [guest for guest in booking.guests if guest.address in claimed] or [
+        guest
+        for guest in booking.guests
+        if share_organisation(guest.address, sender) or guest.address.split("@")[0] == sender.split("@")[0]
+    ]
+    if candidates := likely or (booking.guests if len(booking.guests) == 1 else ()):
+        who, gist = (
+            Person(candidates[0].address, candidates[0].name),
+            itip_gist(arrived.message, turn.rules.zone),
+        )
+        ask_owner(turn, Reason.UNKNOWN_SENDER, Believe(arrived, who), gist, who=who, address=sender)

@@ -1,0 +1,179 @@
+"""Addressing what has been written, to guests and to the owner."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.effects import CalendarPart, SendMail
+from freebusy_itip._core.model.inputs import Trouble
+from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.questions import Action, Question, Reason
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Guest, Thread
+from freebusy_itip._core.writing import names
+from freebusy_itip._core.writing.guest_mail import GuestMail, Letter
+from freebusy_itip._core.writing.notes import (
+    News,
+    Note,
+    Particulars,
+    news_note,
+    question_note,
+    question_words,
+)
+from freebusy_itip._core.writing.phrasebook import phrasebook
+from freebusy_itip._core.writing.rows import unlike_rows
+
+QUESTION_LASTS = timedelta(days=7)
+
+
+def writer_for(turn: Turn, guest: Guest, reader: Person | None = None) -> GuestMail:
+    return GuestMail(turn.rules, guest, turn.thread.subject, reader)
+
+
+def send(
+    turn: Turn,
+    guest: Guest,
+    letter: Letter,
+    *,
+    to: Person | None = None,
+    calendar: CalendarPart | None = None,
+    message_id: str | None = None,
+) -> str:
+    """By the guest's route, keeping everyone copied; or, with `to`, to that person alone."""
+    thread = turn.thread
+    copied = [guest.person] if guest.has_assistant else []
+    if guest.address == thread.guests[0].address:
+        copied += thread.copied
+    if to or calendar:  # a mail app would treat anyone copied on an iTIP message as invited
+        copied = []
+    to = to or guest.route.to
+    mail = SendMail(
+        message_id or turn.new_message_id(),
+        turn.rules.assistant,
+        (to,),
+        letter.subject,
+        letter.text,
+        letter.html,
+        cc=tuple(person for person in copied if person.address != to.address),
+        references=guest.route.references,
+        calendar=calendar,
+    )
+    turn.mails.append(mail)
+    if thread.search:
+        turn.set_search(replace(thread.search, last_mail=turn.now))
+    return mail.message_id
+
+
+def tell_owner(
+    turn: Turn,
+    news: News | Trouble,
+    *more: str,
+    who: Person | None = None,
+    when: Span | None = None,
+    booked: Span | None = None,
+) -> None:
+    _send_note(turn, news_note(news, _particulars(turn, who, when, booked), [line for line in more if line]))
+
+
+def ask_owner(
+    turn: Turn,
+    reason: Reason,
+    action: Action,
+    *more: str,
+    who: Person | None = None,
+    address: str | None = None,
+    when: Span | None = None,
+    minutes: int | None = None,
+) -> None:
+    """Nothing is asked twice, and a new decision voids the one that was waiting."""
+    if any((asked.reason, asked.action) == (reason, action) for asked in turn.thread.questions):
+        return
+    particulars = _particulars(turn, who, when, turn.booked)
+    particulars = replace(
+        particulars, address=address or particulars.address, minutes=minutes or particulars.minutes
+    )
+    words = question_words(reason, particulars, [line for line in more if line])
+    question = Question(
+        turn.new_id()[:8], reason, action, words.subject, words.text, who, turn.now + QUESTION_LASTS
+    )
+    if reason.is_aside:
+        turn.thread = replace(turn.thread, questions=(*turn.thread.questions, question))
+    else:
+        drop_decision(turn)
+        turn.thread = replace(turn.thread, questions=(question, *turn.thread.questions))
+    turn.record(f"Asked the owner: {words.text.splitlines()[0]}")
+    put_question(turn, question)
+
+
+def put_question(turn: Turn, question: Question, preface: str = "") -> None:
+    message_id = _send_note(turn, question_note(question, turn.booking, turn.rules.zone, preface))
+    turn.question_notes.add(message_id)
+    put = replace(question, notes=(*question.notes, message_id))
+    questions = tuple(put if asked.id == put.id else asked for asked in turn.thread.questions)
+    turn.thread = replace(turn.thread, questions=questions)
+
+
+def drop_decision(turn: Turn) -> None:
+    drop_questions(turn, [question for question in turn.thread.questions if not question.reason.is_aside])
+
+
+def drop_questions(turn: Turn, questions: Sequence[Question]) -> None:
+    dropped = {question.id for question in questions}
+    turn.thread = replace(
+        turn.thread, questions=tuple(q for q in turn.thread.questions if q.id not in dropped)
+    )
+
+
+def drop_superseded_mail(turn: Turn, before: Thread) -> None:
+    """When inputs settle together, a later one can undo an earlier one's offer or question."""
+    thread = turn.thread
+    held = {hold.span for hold in thread.holds}
+    fresh = thread.offers[len(before.offers) :] if thread.offers != before.offers else ()
+    void = [
+        offer
+        for offer in fresh
+        if not held.issuperset(row.span for row in offer.rows)
+        or (offer != fresh[-1] and len(thread.guests) == 1)
+    ]
+    open_notes = {note for question in thread.questions for note in question.notes}
+    unsent = {*(mail for offer in void for mail in offer.mails), *(turn.question_notes - open_notes)}
+    turn.mails = [mail for mail in turn.mails if mail.message_id not in unsent]
+    turn.thread = replace(
+        thread,
+        offers=tuple(offer for offer in thread.offers if offer not in void),
+        notes=tuple(note for note in thread.notes if note not in unsent),
+    )
+
+
+def guest_names(turn: Turn) -> str:
+    labels = [names.label(guest.person) for guest in turn.thread.attending or turn.thread.guests]
+    return phrasebook().join("both", labels) if labels else "your guest"
+
+
+def _particulars(turn: Turn, who: Person | None, when: Span | None, booked: Span | None) -> Particulars:
+    length = when.length if when else turn.length
+    return Particulars(
+        who=names.label(who) if who else guest_names(turn),
+        address=who.address if who else "",
+        subject=turn.thread.subject or "(no subject)",
+        when=turn.when(when) if when else "",
+        booked=turn.when(booked) if booked else "",
+        minutes=length // timedelta(minutes=1),
+    )
+
+
+def _send_note(turn: Turn, note: Note) -> str:
+    """Notes follow only other notes, so that no mail app files them with what a guest can see."""
+    rules, earlier = turn.rules, turn.thread.notes
+    mail = SendMail(
+        turn.new_message_id(),
+        rules.assistant,
+        (rules.owner,),
+        note.subject,
+        unlike_rows(note.text),
+        references=earlier,
+    )
+    turn.mails.append(mail)
+    turn.thread = replace(turn.thread, notes=(*earlier, mail.message_id))
+    return mail.message_id

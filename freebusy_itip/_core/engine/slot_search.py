@@ -1,0 +1,129 @@
+"""Finding the slots to offer: the best that the guests asked for, then less and less of it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from freebusy_itip._core.availability.day_parts import Hours, days_in, hours_on, wished_time
+from freebusy_itip._core.availability.slots import choose_nearest, choose_slots, choose_stretches
+from freebusy_itip._core.availability.vavailability import open_spans
+from freebusy_itip._core.engine.free_time import allowed_time, full_days, reach, taken_time
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.rules import Visibility
+from freebusy_itip._core.model.spans import Span, hull, intersect, subtract, total
+from freebusy_itip._core.model.thread import Guest
+
+MOST_ROWS = 3
+WORKING_DAY: Hours = (9, 17)
+WIDER_DAY: Hours = (7, 20)
+WAKING_DAY: Hours = (6, 22)
+LOOK_FURTHER = timedelta(days=14)
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    slots: list[Span]
+    as_wished: bool = True
+
+
+def find_slots(turn: Turn, *, around_holds: bool = True, stretches: bool = True) -> Found:
+    within = reach(turn)
+    if (later := _guests_days(turn)) and later.start >= within.end:
+        return Found([])  # earlier times would be no answer to "I am back in March"
+    allowed = allowed_time(turn, within)
+    free = _free(turn, allowed, within, holds=around_holds)
+    held = intersect(
+        allowed, (commitment.span for commitment in turn.facts.commitments if commitment.is_hold)
+    )
+    count = MOST_ROWS - 1 if total(held) >= total(free) else MOST_ROWS
+    if slots := _choose(turn, _as_guests_wish(turn, free, within), count, stretches):
+        return Found(slots)
+    return Found(_choose(turn, free, count, stretches), as_wished=False)
+
+
+def nearest_slots(turn: Turn) -> list[Span]:
+    """For the owner to approve when nothing fits: just outside their hours, or else further ahead."""
+    within, zone = reach(turn), turn.rules.zone
+    later = _guests_days(turn)
+    if not (later and later.start >= within.end):
+        later = Span.of(within.end, LOOK_FURTHER)
+        hours = allowed_time(turn, within)
+        around = hours_on({span.start.astimezone(zone).date() for span in hours}, zone, WAKING_DAY)
+        free = _in_guests_hours(turn, _free(turn, intersect(around, [within]), within), WIDER_DAY)
+        for pool in (_as_guests_wish(turn, free, within), free):
+            if slots := choose_nearest(pool, hours, turn.length, zone, MOST_ROWS):
+                return slots
+    free = _free(turn, open_spans(turn.group.hours, later), later)
+    return _choose(turn, _as_guests_wish(turn, free, later) or free, MOST_ROWS, stretches=False)
+
+
+def suits(turn: Turn, guest: Guest, slot: Span, hours: Hours = WORKING_DAY) -> bool:
+    return not subtract([slot], _hours_of(turn, guest, slot, hours))
+
+
+def _free(turn: Turn, allowed: list[Span], within: Span, *, holds: bool = True) -> list[Span]:
+    thread = turn.thread
+    ruled_out = [*thread.withdrawn, *full_days(turn), *([turn.booked] if turn.booked else [])]
+    for guest in thread.attending:
+        ruled_out += [
+            *guest.refused,
+            *(Span.day(day, _zone_of(turn, guest)) for day in guest.wishes.not_days),
+        ]
+    return subtract(allowed, [*taken_time(turn, within, holds=holds), *ruled_out])
+
+
+def _choose(turn: Turn, free: list[Span], count: int, stretches: bool) -> list[Span]:
+    zone = turn.rules.zone
+    in_stretches = stretches and turn.group.visibility is Visibility.FULL and len(turn.thread.attending) == 1
+    choose = choose_stretches if in_stretches else choose_slots
+    # Half an hour beside a row that was turned down is hardly a new offer.
+    tried = [
+        Span.day(slot.start.astimezone(zone).date(), zone)
+        for g in turn.thread.attending
+        for slot in g.refused
+    ]
+    slots: list[Span] = []
+    for hours in (WORKING_DAY, WIDER_DAY):
+        pool = _in_guests_hours(turn, free, hours)
+        for attempt in (subtract(pool, tried), pool):
+            slots = max(slots, choose(attempt, turn.length, zone, count), key=len)
+            if len(slots) == count:
+                return slots
+    return slots
+
+
+def _as_guests_wish(turn: Turn, free: list[Span], within: Span) -> list[Span]:
+    for guest in turn.thread.attending:
+        wishes = guest.wishes
+        free = intersect(free, wished_time(within, _zone_of(turn, guest), wishes.days, (), wishes.day_parts))
+    return free
+
+
+def _in_guests_hours(turn: Turn, free: list[Span], hours: Hours) -> list[Span]:
+    for guest in turn.thread.attending:
+        free = intersect(free, _hours_of(turn, guest, hull(free), hours)) if free else free
+    return free
+
+
+def _hours_of(turn: Turn, guest: Guest, within: Span, hours: Hours) -> list[Span]:
+    if not guest.zone or turn.group.visibility is Visibility.FULL:
+        return [within]
+    zone = ZoneInfo(guest.zone)
+    days = days_in(within, zone)
+    # The owner's Friday can be the guest's Saturday. A weekend counts only if it was asked for, or is shared.
+    workdays = [day for day in days if day.weekday() < 5 or day in guest.wishes.days]
+    weekend = [
+        Span.day(day, turn.rules.zone) for day in days_in(within, turn.rules.zone) if day.weekday() > 4
+    ]
+    return hours_on(workdays, zone, hours) + intersect(hours_on(days, zone, hours), weekend)
+
+
+def _guests_days(turn: Turn) -> Span | None:
+    days = [
+        Span.day(day, _zone_of(turn, guest)) for guest in turn.thread.attending for day in guest.wishes.days
+    ]
+    return hull(days) if days else None
+
+
+def _zone_of(turn: Turn, guest: Guest) -> ZoneInfo:
+    return ZoneInfo(guest.zone) if guest.zone else turn.rules.zone

@@ -1,0 +1,99 @@
+"""The scratch pad of one decision. Nothing on it leaves the engine except as a frozen `Step`."""
+
+from collections import deque
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from freebusy_itip._core.engine.facts import Facts
+from freebusy_itip._core.itip.occurrences import occurrences
+from freebusy_itip._core.model.booking import Booking
+from freebusy_itip._core.model.effects import SendMail
+from freebusy_itip._core.model.ignored import Ignored
+from freebusy_itip._core.model.inputs import Input
+from freebusy_itip._core.model.people import domain_of
+from freebusy_itip._core.model.rules import Group, Rules
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Guest, Search, Thread
+from freebusy_itip._core.writing.times import span_text
+
+# A series is checked this far ahead. Nothing that we offer or book is likely to lie beyond it.
+SERIES_CHECKED_FOR = timedelta(days=366)
+
+
+def coming_times(booking: Booking | None, rules: Rules, now: datetime) -> list[Span]:
+    if not booking or not booking.stands:
+        return []
+    start = max(now, booking.span.start) if booking.span else now
+    return occurrences(booking, Span(now, start + SERIES_CHECKED_FOR), rules.zone)
+
+
+def upcoming_booking(thread: Thread, rules: Rules, now: datetime) -> Booking | None:
+    """The thread's booking, unless it is cancelled or over."""
+    return thread.booking if coming_times(thread.booking, rules, now) else None
+
+
+class Turn:
+    def __init__(self, thread: Thread, facts: Facts) -> None:
+        self.facts, self.rules, self.now = facts, facts.rules, facts.now
+        self.thread = thread
+        self.on_calendar = thread  # the thread as the calendar shows it; writes are the difference
+        self.mails: list[SendMail] = []
+        self.question_notes: set[str] = set()
+        self.story: list[str] = []
+        self.queue: deque[tuple[Input, bool]] = deque()
+        # Of the input in hand:
+        self.approved = False  # it is the owner's word, or has their yes
+        self.proven = False
+        self._minted = 0
+
+    @property
+    def group(self) -> Group:
+        return self.rules.group(self.thread.group)
+
+    @property
+    def length(self) -> timedelta:
+        return self.thread.length or self.group.length
+
+    @property
+    def booking(self) -> Booking | None:
+        return upcoming_booking(self.thread, self.rules, self.now)
+
+    @property
+    def booked(self) -> Span | None:
+        """The meeting's time; of a series, the next."""
+        return next(iter(self.times_of(self.thread.booking)), None)
+
+    @property
+    def search(self) -> Search:
+        return self.thread.search or Search()
+
+    def times_of(self, booking: Booking | None) -> list[Span]:
+        return coming_times(booking, self.rules, self.now)
+
+    def set_search(self, search: Search | None) -> None:
+        self.thread = replace(self.thread, search=search)
+
+    def set_guest(self, guest: Guest) -> Guest:
+        self.thread = self.thread.with_guest(guest)
+        return guest
+
+    def new_id(self) -> str:
+        self._minted += 1
+        return self.facts.mint(f"{self.thread.revision}/{self._minted}")
+
+    def new_message_id(self) -> str:
+        domain = domain_of(self.rules.assistant.address)
+        return f"<{self.new_id()}@{domain if domain.isascii() else 'freebusy.invalid'}>"
+
+    def then(self, following: Input, *, approved: bool = False) -> None:
+        """Handle this next, as if it had just come."""
+        self.queue.appendleft((following, approved))
+
+    def when(self, span: Span) -> str:
+        return span_text(span, self.rules.zone)
+
+    def record(self, what: str) -> None:
+        self.story.append(what)
+
+    def ignore(self, what: str, why: Ignored) -> None:
+        self.record(f"Ignored {what}: {why}.")

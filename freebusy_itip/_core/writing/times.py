@@ -1,0 +1,79 @@
+"""Times as people read them. Every one carries its zone."""
+
+import re
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.writing.phrasebook import Phrasebook, phrasebook
+
+# North Americans name their zones without the season. The offset tells Chicago's CST from Shanghai's.
+_SEASONLESS = {
+    ("EST", -5): "ET",
+    ("EDT", -4): "ET",
+    ("CST", -6): "CT",
+    ("CDT", -5): "CT",
+    ("MST", -7): "MT",
+    ("MDT", -6): "MT",
+    ("PST", -8): "PT",
+    ("PDT", -7): "PT",
+}
+_SHOWN_ZONE = re.compile(
+    r"\b\d{1,2}(?::\d\d(?: ?[apAP][mM])?| ?[apAP][mM]) (UTC[+-][\d:]*\d|UTC|[A-Z]{1,4}T)\b"
+)
+
+
+def zone_label(moment: datetime, zone: ZoneInfo) -> str:
+    local = moment.astimezone(zone)
+    name, offset = local.tzname() or "", f"{local:%z}"
+    if not name.isalpha():
+        return f"UTC{offset[0]}{int(offset[1:3])}" + (f":{offset[3:5]}" if offset[3:5] != "00" else "")
+    # Phoenix and Mexico City keep one time all year, so "MT" or "CT" would be an hour out in summer.
+    changes_clocks = len({datetime(local.year, month, 1, tzinfo=zone).utcoffset() for month in (1, 7)}) > 1
+    return _SEASONLESS.get((name, int(offset[:3])), name) if changes_clocks else name
+
+
+def zone_labels_in(text: str) -> set[str]:
+    """The labels that follow a clock time."""
+    return set(_SHOWN_ZONE.findall(text))
+
+
+def zone_name(zone: ZoneInfo, moment: datetime, book: Phrasebook) -> str:
+    from babel.dates import get_timezone_name  # slow to load, and most mail names no zone in full
+
+    seasonless = zone_label(moment, zone) in _SEASONLESS.values()
+    return get_timezone_name(zone if seasonless else moment.astimezone(zone), locale=book.language.value)
+
+
+def day_text(day: date, book: Phrasebook) -> str:
+    return book.say(
+        "day", weekday=book.weekdays[day.weekday()], day=day.day, month=book.months[day.month - 1]
+    )
+
+
+def wall_clock_text(moment: datetime, book: Phrasebook) -> str:
+    if not book.twelve_hour_clock:
+        return f"{moment.hour}:{moment:%M}"
+    return f"{moment.hour % 12 or 12}:{moment:%M} {'am' if moment.hour < 12 else 'pm'}"
+
+
+def clock_text(span: Span, zone: ZoneInfo, book: Phrasebook) -> str:
+    """Such as `10:00 to 10:30 am PT`."""
+    start, end = (wall_clock_text(moment.astimezone(zone), book) for moment in (span.start, span.end))
+    label, end_label = zone_label(span.start, zone), zone_label(span.end, zone)
+    if label != end_label:
+        start = f"{start} {label}"
+    elif book.twelve_hour_clock:
+        start = start.removesuffix(end[-3:])
+    return f"{book.say('range', start=start, end=end)} {end_label}"
+
+
+def span_text(span: Span, zone: ZoneInfo, book: Phrasebook | None = None) -> str:
+    """Such as `Tue 12 Jan, 10:00 to 10:30 am PT`."""
+    book = book or phrasebook()
+    return f"{day_text(span.start.astimezone(zone).date(), book)}, {clock_text(span, zone, book)}"
+
+
+def moment_text(moment: datetime, zone: ZoneInfo) -> str:
+    local, book = moment.astimezone(zone), phrasebook()
+    return f"{day_text(local.date(), book)}, {wall_clock_text(local, book)} {zone_label(moment, zone)}"

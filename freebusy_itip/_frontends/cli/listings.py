@@ -1,0 +1,129 @@
+"""The commands that show the state."""
+
+import json
+import sys
+from dataclasses import asdict
+from datetime import datetime
+
+import typer
+
+from freebusy_itip._frontends.cli.app import JsonOption, ThreadArgument, app, open_desk
+
+
+@app.command()
+def waiting(context: typer.Context, as_json: JsonOption = False) -> None:
+    """List the questions that wait for you.
+
+    Example: freebusy waiting --json
+    """
+    with open_desk(context) as desk:
+        questions = desk.views.waiting()
+    if as_json:
+        _print_json([asdict(question) for question in questions])
+        return
+    blocks = [
+        "\n  ".join([q.thread, *q.reason.splitlines(), *(f"  {r}" for r in q.replies)]) for q in questions
+    ]
+    print("\n\n".join(blocks) or "Nothing waits for you.")
+
+
+@app.command()
+def holds(context: typer.Context, as_json: JsonOption = False) -> None:
+    """List the time that is held, with each thread.
+
+    Example: freebusy holds
+    """
+    _list_taken(context, as_json, held=True)
+
+
+@app.command()
+def bookings(context: typer.Context, as_json: JsonOption = False) -> None:
+    """List the coming meetings, with each thread.
+
+    Example: freebusy bookings
+    """
+    _list_taken(context, as_json, held=False)
+
+
+@app.command()
+def show(context: typer.Context, thread: ThreadArgument, as_json: JsonOption = False) -> None:
+    """Tell a thread's history: what happened, and why.
+
+    Example: freebusy show k3vq7tza
+    """
+    from freebusy_itip._core.writing.times import moment_text
+
+    with open_desk(context) as desk:
+        found, history, zone = (
+            desk.views.thread(thread),
+            desk.views.history(thread),
+            desk.workplace.rules.zone,
+        )
+    guests = [guest.address for guest in found.guests]
+    if as_json:
+        steps = [{"at": at, "what": what} for at, what in history]
+        _print_json({"thread": found.id, "subject": found.subject, "guests": guests, "history": steps})
+        return
+    print(f"{found.subject or '(no subject)'}, with {', '.join(guests) or 'nobody'}")
+    for at, what in history:
+        print(f"{moment_text(at, zone):<26} {what}")
+
+
+@app.command()
+def audit(context: typer.Context, as_json: JsonOption = False) -> None:
+    """List every mail and calendar write with the gate's verdict, and every mail that was passed over.
+
+    Example: freebusy audit | grep refused
+    """
+    with open_desk(context) as desk:
+        lines = desk.views.audit()
+    if as_json:
+        _print_json([asdict(line) for line in lines])
+        return
+    for line in lines:
+        why = "".join(
+            [f": {line.reason}" if line.reason else "", f" (for {line.approver})" if line.approver else ""]
+        )
+        print(f"{_utc(line.at)}  {line.thread or '-':<8}  {line.verdict:<9}  {line.effect}{why}")
+
+
+@app.command()
+def export(context: typer.Context) -> None:
+    """Print the current state as one VCALENDAR: bookings, holds, questions and hours.
+
+    Example: freebusy export > state.ics
+    """
+    with open_desk(context) as desk:
+        sys.stdout.buffer.write(desk.views.export().encode())
+
+
+def _list_taken(context: typer.Context, as_json: bool, *, held: bool) -> None:
+    from freebusy_itip._core.writing.times import moment_text, span_text
+
+    with open_desk(context) as desk:
+        found, zone = (
+            [one for one in desk.views.taken() if bool(one.expires) == held],
+            desk.workplace.rules.zone,
+        )
+    if as_json:
+        _print_json(
+            [
+                {"thread": one.thread, "guests": one.guests, **asdict(one.span)}
+                | ({"expires": one.expires} if held else {})
+                for one in found
+            ]
+        )
+        return
+    for one in found:
+        until = f"  until {moment_text(one.expires, zone)}" if one.expires else ""
+        print(f"{one.thread}  {span_text(one.span, zone):<37} {', '.join(one.guests)}{until}")
+    if not found:
+        print("Nothing is held." if held else "Nothing is booked.")
+
+
+def _print_json(value: object) -> None:
+    print(json.dumps(value, default=_utc, indent=2))
+
+
+def _utc(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"

@@ -1,0 +1,57 @@
+"""The commands by which the owner answers a question, or moves or cancels a meeting."""
+
+from typing import Annotated
+
+import typer
+
+from freebusy_itip._frontends.cli.app import ThreadArgument, app, open_desk
+
+
+@app.command()
+def approve(context: typer.Context, thread: ThreadArgument) -> None:
+    """Say yes to what waits on a thread. It is checked against the live calendars again.
+
+    Example: freebusy approve k3vq7tza
+    """
+    with open_desk(context) as desk:
+        print(*desk.approve(thread), sep="\n")
+
+
+@app.command()
+def decline(context: typer.Context, thread: ThreadArgument) -> None:
+    """Say no to what waits on a thread.
+
+    Example: freebusy decline k3vq7tza
+    """
+    with open_desk(context) as desk:
+        print(*desk.decline(thread), sep="\n")
+
+
+@app.command()
+def move(
+    context: typer.Context,
+    thread: ThreadArgument,
+    when: Annotated[
+        list[str] | None, typer.Argument(help="The new start, in your zone unless you name one.")
+    ] = None,
+) -> None:
+    """Move a meeting. With no time, the guests are offered new ones, and the old one stands until they pick.
+
+    Examples: freebusy move k3vq7tza thu 2pm; freebusy move k3vq7tza 2027-01-21T14:00
+    """
+    from freebusy_itip._frontends.typed_times import typed_start
+
+    with open_desk(context) as desk:
+        place = desk.workplace
+        start = typed_start(" ".join(when), place.rules.zone, place.now()) if when else None
+        print(*desk.move(thread, start), sep="\n")
+
+
+@app.command()
+def cancel(context: typer.Context, thread: ThreadArgument) -> None:
+    """Cancel a meeting, or decline it if the other side organizes it, and tell them.
+
+    Example: freebusy cancel k3vq7tza
+    """
+    with open_desk(context) as desk:
+        print(*desk.cancel(thread), sep="\n")

@@ -1,0 +1,68 @@
+"""The commands that do the assistant's work."""
+
+import logging
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from freebusy_itip._frontends.cli.app import app, open_desk
+from freebusy_itip._frontends.cli.reading import bytes_of
+
+
+@app.command()
+def deliver(
+    context: typer.Context,
+    file: Annotated[Path | None, typer.Argument(help="A whole mail. Default: standard input.")] = None,
+) -> None:
+    """Act on one mail now. It is safe to deliver a mail twice.
+
+    Example: freebusy deliver reply.eml
+    """
+    raw = bytes_of(file)
+    with open_desk(context) as desk:
+        desk.deliver(raw)
+
+
+@app.command()
+def tick(context: typer.Context) -> None:
+    """One pass: fetch mail, notice calendar edits, run what is due, retry what failed.
+
+    Example, in a crontab: * * * * * freebusy tick
+    """
+    with open_desk(context) as desk:
+        desk.tick()
+
+
+@app.command()
+def run(context: typer.Context) -> None:
+    """The daemon: the same as `tick`, for ever. It stops cleanly on SIGTERM or Ctrl-C.
+
+    Example: freebusy --config ~/freebusy.toml run
+    """
+    from freebusy_itip._service.daemon import Daemon
+
+    handler, log = logging.StreamHandler(sys.stderr), logging.getLogger("freebusy_itip")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    with open_desk(context) as desk:
+        daemon = Daemon(desk)
+        for ending in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(ending, lambda *_: daemon.stop())
+        daemon.run()
+
+
+@app.command()
+def demo(
+    play: Annotated[bool, typer.Option("--play", help="Type the guest's replies yourself.")] = False,
+) -> None:
+    """Watch a meeting get booked, on embedded servers. Needs no settings, account or network.
+
+    Example: freebusy demo --play
+    """
+    from freebusy_itip._frontends.demo.story import run_demo
+
+    run_demo(play=play)

@@ -1,0 +1,132 @@
+"""Performing what a thread's steps decided: in order, calendar before mail, and checked again if late."""
+
+import logging
+
+from freebusy_itip._adapters.calendars.port import WriteRefused
+from freebusy_itip._adapters.store.audit import AuditLine, Verdict
+from freebusy_itip._adapters.store.queues import Job
+from freebusy_itip._core.engine.gate import Gate, Refusal
+from freebusy_itip._core.model.effects import PutBooking, PutHold, SendMail
+from freebusy_itip._core.model.errors import TryLater
+from freebusy_itip._core.model.inputs import OfferOutdated, Trouble, Undelivered
+from freebusy_itip._core.model.spans import hull
+from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._core.writing.rows import ROW_LINE
+from freebusy_itip._service.alerts import Alerts
+from freebusy_itip._service.calendar_writer import CalendarWriter, Overtaken
+from freebusy_itip._service.steps import Steps, describe
+from freebusy_itip._service.workplace import Workplace
+
+log = logging.getLogger(__name__)
+
+
+class MailWaits(TryLater):
+    """The mail server failed. Unlike a calendar that fails, it does not keep the thread from moving on."""
+
+
+class Courier:
+    def __init__(self, workplace: Workplace, steps: Steps, writer: CalendarWriter, alerts: Alerts) -> None:
+        self._place, self._store, self._steps, self._writer = workplace, workplace.store, steps, writer
+        self._alerts = alerts
+
+    def threads_with_writes(self) -> set[str]:
+        return {thread_id for thread_id in self._store.outbox.threads() if self._writes(thread_id)}
+
+    def write_calendar(self, thread_id: str) -> None:
+        """A thread takes no step until this has returned, so pending writes are always its last step's."""
+        jobs = self._writes(thread_id)
+        try:
+            self._check_not_late(thread_id, jobs)
+            for job in jobs:
+                self._write(job)
+        except (Overtaken, WriteRefused) as failure:
+            self._take_back(thread_id, failure)
+            self.write_calendar(thread_id)
+
+    def send_mail(self, thread_id: str) -> None:
+        for job in self._store.outbox.jobs(thread_id):
+            assert isinstance(job.effect, SendMail)
+            if self._steps.is_fresh(thread_id, job.revision) or self._still_stands(
+                thread_id, job, job.effect
+            ):
+                self._send(thread_id, job, job.effect)
+
+    def _writes(self, thread_id: str) -> list[Job]:
+        return [job for job in self._store.outbox.jobs(thread_id) if not isinstance(job.effect, SendMail)]
+
+    def _check_not_late(self, thread_id: str, jobs: list[Job]) -> None:
+        puts = [job.effect for job in jobs if isinstance(job.effect, PutHold | PutBooking)]
+        if (
+            puts
+            and not self._steps.is_fresh(thread_id, jobs[0].revision)
+            and not self._writer.is_written(puts[-1])
+        ):
+            raise Overtaken("it was decided too long ago.")
+
+    def _write(self, job: Job) -> None:
+        assert not isinstance(job.effect, SendMail)
+        try:
+            self._writer.write(job.effect)
+        except WriteRefused as refusal:
+            if isinstance(job.effect, PutHold | PutBooking):
+                raise
+            # The step's other writes are made, so it stands. The event is left for the owner.
+            log.error("The %s failed: %s", describe(job.effect), refusal)
+            self._alerts.send_once_a_day(Trouble.EVENT_LEFT, str(refusal))
+        self._store.outbox.done(job)
+
+    def _take_back(self, thread_id: str, failure: Overtaken | WriteRefused) -> None:
+        entry = self._store.journal.entry(thread_id)
+        assert entry
+        with self._store.database.transaction():
+            for job in self._store.outbox.jobs(thread_id):
+                if job.revision == entry.thread.revision:
+                    self._drop(thread_id, job, Verdict.DISCARDED, str(failure))
+            restored = self._steps.take_back(entry.thread, str(failure))
+            if isinstance(failure, Overtaken):
+                self._store.inbox.add_inputs(thread_id, [*failure.edits, *entry.inputs])
+            else:
+                self._steps.ask_instead(restored, entry.inputs, str(failure))
+
+    def _still_stands(self, thread_id: str, job: Job, mail: SendMail) -> bool:
+        thread, entry = (
+            self._store.journal.thread(thread_id),
+            self._store.journal.entry(thread_id, job.revision),
+        )
+        assert entry
+        refusal = Gate(thread, thread, entry.inputs, self._steps.facts(thread, ())).refusal(mail)
+        offers = bool(ROW_LINE.search(mail.text))
+        if refusal is None and offers and not self._rows_are_free(thread):
+            refusal = Refusal.NOT_HELD
+        if refusal:
+            with self._store.database.transaction():
+                self._drop(thread_id, job, Verdict.REFUSED, refusal)
+                if offers:
+                    self._store.inbox.add_inputs(thread_id, [OfferOutdated(mail.message_id)])
+        return refusal is None
+
+    def _rows_are_free(self, thread: Thread) -> bool:
+        calendars, now, held = self._place.calendars, self._place.now(), [hold.span for hold in thread.holds]
+        if any(min(hold.expires, hold.span.start) <= now for hold in thread.holds):
+            return False
+        if None in calendars.poll([hold.uid for hold in thread.holds]).values():
+            return False
+        busy = calendars.busy(hull(held), thread.event_uids)
+        return not any(span.overlaps(taken) for span in held for taken in busy)
+
+    def _send(self, thread_id: str, job: Job, mail: SendMail) -> None:
+        try:
+            sent = self._place.sender.send(mail, self._place.now())
+        except TryLater as error:
+            raise MailWaits(str(error)) from error
+        with self._store.database.transaction():
+            self._store.outbox.done(job)
+            if sent.message_id:
+                self._store.outbox.note_renamed(sent.message_id, mail.message_id)
+            if sent.refused:
+                log.warning("%s: the %s was refused: %s", thread_id, describe(mail), sent.reason)
+                self._store.inbox.add_inputs(thread_id, [Undelivered(sent.refused)])
+
+    def _drop(self, thread_id: str, job: Job, verdict: Verdict, reason: str) -> None:
+        self._store.outbox.drop(job)
+        self._store.audit.add(AuditLine(self._place.now(), thread_id, describe(job.effect), verdict, reason))

@@ -1,0 +1,120 @@
+"""One owner's assistant, as the front ends see it."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from freebusy_itip._adapters.calendars.caldav_calendars import CalDavCalendars
+from freebusy_itip._adapters.mail.imap import Mailbox
+from freebusy_itip._adapters.mail.smtp import SmtpSender
+from freebusy_itip._adapters.store import Store
+from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
+from freebusy_itip._core.model.inputs import Input, OwnerAnswered, OwnerCancels, OwnerMoves
+from freebusy_itip._core.model.mail import Source
+from freebusy_itip._core.model.people import Origin
+from freebusy_itip._core.model.reading import Intent, Reading
+from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._service.courier import MailWaits
+from freebusy_itip._service.loop import Loop, Pass
+from freebusy_itip._service.mailbox import Collector
+from freebusy_itip._service.settings import load_settings
+from freebusy_itip._service.views import Views
+from freebusy_itip._service.workplace import Clock, Workplace, system_clock
+
+
+class Desk:
+    def __init__(self, workplace: Workplace) -> None:
+        settings = workplace.settings
+        self.workplace, self.loop, self.views = workplace, Loop(workplace), Views(workplace)
+        self.collector: Collector | None = None
+        if settings.imap:
+            mailbox = Mailbox(settings.imap, settings.inbox_folder, settings.sent_folder)
+            self.collector = Collector(workplace, self.loop.intake, mailbox)
+        self.lock = workplace.store.database.writing
+
+    @classmethod
+    def open(cls, config: Path, clock: Clock | None = None) -> Self:
+        settings = load_settings(config)
+        rules = settings.rules
+        calendars = CalDavCalendars(
+            settings.calendar, rules.zone, [rules.owner.address, *rules.owner_aliases]
+        )
+        store, sender = Store(settings.state_dir), SmtpSender(settings.smtp)
+        return cls(Workplace(settings, store, calendars, sender, clock or system_clock))
+
+    def close(self) -> None:
+        if self.collector:
+            self.collector.close()
+        self.workplace.calendars.close()
+        self.workplace.store.database.close()
+
+    def receive(self, raw: bytes) -> str:
+        """Store a mail, for a later pass to act on."""
+        with self.lock():
+            return self.loop.intake.receive(raw, Source.DELIVERED)
+
+    def deliver(self, raw: bytes) -> None:
+        """Only a failure on this mail's own thread is raised."""
+        with self.lock():
+            key, this = self.receive(raw), Pass()
+            self.loop.work(this)
+            this.skipped = True  # only a whole pass can show that an outage is over
+            self.loop.report_calendar(this)
+            if this.failures:
+                _raise(
+                    this.failures.get(this.thread_of_mail.get(key) or self.loop.intake.thread_of(key, raw))
+                )
+
+    def tick(self) -> None:
+        with self.lock():
+            this = Pass(settle=self.workplace.settings.settle)
+            if self.collector:
+                self.loop.collect(this, self.collector)
+            self.loop.watch(this)
+            self.loop.work(this)
+            self.loop.report_calendar(this)
+            _raise(next(iter(this.failures.values()), None))
+
+    def answer(self, thread_id: str, reading: Reading) -> list[str]:
+        """Like `move` and `cancel`, it returns what was done, in words."""
+        with self.lock():
+            thread, now = self.views.thread(thread_id), self.workplace.now()
+            question = next((question for question in thread.questions if question.due > now), None)
+            if question is None:
+                raise BadInput(
+                    f"Nothing waits for you on thread {thread.id}. `freebusy waiting` lists what does."
+                )
+            return self._order(thread, OwnerAnswered(self._owner(), reading, question.id, now))
+
+    def approve(self, thread_id: str) -> list[str]:
+        return self.answer(thread_id, Reading(Intent.APPROVE))
+
+    def decline(self, thread_id: str) -> list[str]:
+        return self.answer(thread_id, Reading(Intent.DECLINE))
+
+    def move(self, thread_id: str, start: datetime | None) -> list[str]:
+        with self.lock():
+            return self._order(self.views.thread(thread_id), OwnerMoves(self._owner(), start))
+
+    def cancel(self, thread_id: str) -> list[str]:
+        with self.lock():
+            return self._order(self.views.thread(thread_id), OwnerCancels(self._owner()))
+
+    def _order(self, thread: Thread, order: Input) -> list[str]:
+        try:
+            self.loop.step(thread.id, [order])
+        except MailWaits as error:
+            raise TryLater(
+                f"{error} Your word is recorded, and the mail goes with the next `freebusy tick`."
+            ) from error
+        history = self.workplace.store.journal.history(thread.id)
+        return [line for entry in history[thread.revision :] for line in entry.story]
+
+    def _owner(self) -> Origin:
+        return Origin(self.workplace.rules.owner, proven=True)
+
+
+def _raise(failure: FreebusyError | None) -> None:
+    """As a public type. By now the input is stored, so no failure is the input's fault."""
+    if failure:
+        raise (BadSettings if isinstance(failure, BadSettings) else TryLater)(str(failure)) from failure

@@ -1,0 +1,46 @@
+"""The keys by which a later mail finds its thread."""
+
+from collections.abc import Iterator, Sequence
+
+from freebusy_itip._core.engine.arrivals import bare_subject
+from freebusy_itip._core.model.effects import Effect, SendMail
+from freebusy_itip._core.model.people import mailbox_of
+from freebusy_itip._core.model.thread import Thread
+
+
+def our_mail(message_id: str) -> str:
+    return f"ours {message_id}"
+
+
+def their_mail(message_id: str) -> str:
+    return f"theirs {message_id}"
+
+
+def event(uid: str) -> str:
+    return f"uid {uid}"
+
+
+def question(question_id: str) -> str:
+    return f"question {question_id}"
+
+
+def person(address: str) -> str:
+    return f"person {mailbox_of(address)}"
+
+
+def topic(address: str, subject: str) -> str:
+    return f"topic {mailbox_of(address)} {bare_subject(subject).casefold()}"
+
+
+def keys_of(thread: Thread, effects: Sequence[Effect]) -> Iterator[str]:
+    yield from (event(booking.uid) for booking in (thread.booking, *thread.invitations) if booking)
+    yield from (question(asked.id) for asked in thread.questions)
+    for guest in thread.guests:
+        for address in (guest.address, *guest.aliases, *guest.helpers):
+            yield from (person(address), topic(address, thread.subject))
+    for mail in effects:
+        if isinstance(mail, SendMail):
+            yield our_mail(mail.message_id)
+            yield from (
+                topic(address, mail.subject) for address in mail.recipients if thread.guest_for(address)
+            )

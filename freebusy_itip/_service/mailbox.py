@@ -1,0 +1,65 @@
+"""Collecting mail by IMAP. From a mailbox shared with the owner, only what concerns the assistant."""
+
+import logging
+import threading
+
+from freebusy_itip._adapters.mail.imap import Cursor, Fetched, Folder, Glimpse, Mailbox
+from freebusy_itip._adapters.store.audit import AuditLine, Verdict
+from freebusy_itip._adapters.store.codec import decode, encode
+from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.mail import Automatic, Source
+from freebusy_itip._core.reading.mail import read_mail
+from freebusy_itip._service.intake import Intake
+from freebusy_itip._service.workplace import Workplace
+
+log = logging.getLogger(__name__)
+
+
+class Collector:
+    def __init__(self, workplace: Workplace, intake: Intake, mailbox: Mailbox) -> None:
+        self._place, self._database, self._intake, self._mailbox = (
+            workplace,
+            workplace.store.database,
+            intake,
+            mailbox,
+        )
+        self._shared = workplace.settings.shared_mailbox
+
+    def collect(self) -> None:
+        folders = list(Folder) if self._shared else [Folder.INBOX]
+        stored = {folder: self._database.recall(f"cursor {folder}") for folder in folders}
+        cursors = {folder: decode(Cursor, text) for folder, text in stored.items() if text}
+        for fetched in self._mailbox.fetch_new(cursors, self._is_wanted, folders, self._place.now()):
+            with self._database.transaction():
+                self._keep(fetched)
+                self._database.remember(f"cursor {fetched.folder}", encode(Cursor, fetched.cursor))
+
+    def wait(self, seconds: float, interrupt: threading.Event) -> None:
+        self._mailbox.wait(seconds, interrupt)
+
+    def close(self) -> None:
+        self._mailbox.close()
+
+    def _is_wanted(self, glimpse: Glimpse) -> bool:
+        if not self._shared:
+            return True
+        try:
+            headers = read_mail(glimpse.headers)
+        except BadInput:
+            return False
+        if glimpse.folder is Folder.SENT and headers.automatic is Automatic.AGENT:
+            return False
+        return glimpse.mentions_agent or self._intake.is_related(headers, glimpse.has_calendar)
+
+    def _keep(self, fetched: Fetched) -> None:
+        try:
+            if fetched.too_big:
+                raise BadInput("The mail is over the limit of 50 MB.")
+            if fetched.raw:
+                self._intake.receive(
+                    fetched.raw, Source.SENT if fetched.folder is Folder.SENT else Source.INBOX
+                )
+        except BadInput as error:
+            what = f"mail {fetched.cursor.last_uid} in {fetched.folder}"
+            log.warning("Passed over %s: %s", what, error)
+            self._place.store.audit.add(AuditLine(self._place.now(), None, what, Verdict.IGNORED, str(error)))

@@ -1,0 +1,145 @@
+"""Finding a mail's thread: by UID or references, then by sender and subject, then by sender alone."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from freebusy_itip._core.engine.arrivals import Arrival, Placed, bare_subject, is_addressed, outsiders
+from freebusy_itip._core.engine.itip import invited_address
+from freebusy_itip._core.engine.turn import upcoming_booking
+from freebusy_itip._core.itip.read import uid_in
+from freebusy_itip._core.model.booking import ItipMessage, Method
+from freebusy_itip._core.model.mail import Mail
+from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._core.writing.notes import question_id_in
+from freebusy_itip._service import keys
+from freebusy_itip._service.workplace import Workplace
+
+
+class Router:
+    def __init__(self, workplace: Workplace) -> None:
+        self._place, self._journal, self._rules = workplace, workplace.store.journal, workplace.rules
+
+    def place(self, arrival: Arrival) -> Placed | None:
+        mail = arrival.mail
+        if mail.bounce:
+            thread = self._of_bounce(mail)
+        elif mail.sender is None:
+            return None
+        elif self._rules.is_owner(mail.sender.address):
+            thread = self._of_owners_mail(mail)
+        else:
+            return self._of_guests_mail(arrival, mail.sender.address)
+        return Placed(thread, cites=self.cites(mail)) if thread else None
+
+    def cites(self, mail: Mail) -> tuple[str, ...]:
+        ids = map(self._place.store.outbox.original_id, mail.references)
+        return tuple(found for found in ids if self._journal.knows(keys.our_mail(found)))
+
+    def starts_a_thread(self, message: ItipMessage) -> bool:
+        """The owner answers their own invitations, but would never see one for the assistant alone."""
+        invited = invited_address(message, self._rules)
+        return message.method is Method.REQUEST and invited is not None and not self._rules.is_owner(invited)
+
+    def may_concern_us(self, headers: Mail, has_calendar: bool) -> bool:
+        """Whether a mail in the owner's own mailbox is worth fetching, judged by its headers."""
+        if is_addressed(headers, self._rules, self.cites(headers)) or any(
+            self._by_references(headers.references)
+        ):
+            return True
+        people = (headers.sender, *headers.to, *headers.cc) if headers.sender else ()
+        addresses = [person.address for person in outsiders(people, self._rules)]
+        if has_calendar and headers.sender and self._journal.knows(keys.person(headers.sender.address)):
+            return True
+        return any(self._by_subject(headers, addresses))
+
+    def _of_bounce(self, mail: Mail) -> Thread | None:
+        assert mail.bounce
+        for cited in self.cites(replace(mail, references=mail.references + mail.bounce.message_ids)):
+            return self._journal.threads_with(keys.our_mail(cited))[0]
+        if mail.bounce.message_ids or not is_addressed(mail, self._rules):
+            return None  # it is about one of the owner's own mails
+        return next((thread for address in mail.bounce.recipients for thread in self._active(address)), None)
+
+    def _of_owners_mail(self, mail: Mail) -> Thread | None:
+        if (token := question_id_in(mail.subject)) and (
+            asked := self._journal.threads_with(keys.question(token))
+        ):
+            return asked[0]
+        people = outsiders(mail.to, self._rules) or outsiders(mail.cc, self._rules)
+        if mail.forwarded and mail.forwarded.sender:
+            people += outsiders((mail.forwarded.sender,), self._rules)
+        addresses = [person.address for person in people]
+        for thread in (
+            *self._by_references(mail.references, mail.message_id),
+            *self._by_subject(mail, addresses),
+        ):
+            # Replying to an old mail is a common way to start something new with somebody else.
+            on_it = {person.address for person in thread.copied}
+            if (
+                not addresses
+                or not thread.guests
+                or any(thread.guest_for(a) or a in on_it for a in addresses)
+            ):
+                return thread
+        return None
+
+    def _of_guests_mail(self, arrival: Arrival, sender: str) -> Placed | None:
+        mail, cites = arrival.mail, self.cites(arrival.mail)
+        uid = (
+            arrival.itip.uid
+            if arrival.itip
+            else uid_in(mail.calendar)
+            if arrival.unreadable and mail.calendar
+            else None
+        )
+        by_uid = self._journal.threads_with(keys.event(uid)) if uid else []
+        linked = by_uid or [*self._by_references(mail.references), *self._by_subject(mail, [sender])]
+        if thread := next(
+            (thread for thread in linked if thread.guest_for(sender)), next(iter(linked), None)
+        ):
+            return Placed(thread, cites=self._on(thread, cites))
+        if arrival.itip:
+            thread = self._of_invitation(arrival, arrival.itip, sender)
+        elif is_addressed(mail, self._rules) and len(active := list(self._active(sender))) == 1:
+            thread = active[0]
+        return Placed(thread, by_sender_alone=True) if thread else None
+
+    def _of_invitation(self, arrival: Arrival, message: ItipMessage, sender: str) -> Thread | None:
+        """Calendar apps cite no mail, so a new UID is matched by who sends it, and for when."""
+        named = [message.organizer.email, message.organizer.address] if message.organizer else []
+        threads = [thread for address in (sender, *filter(None, named)) for thread in self._active(address)]
+        addressed, said = is_addressed(arrival.mail, self._rules), message.instances[0]
+        if message.method not in {Method.REQUEST, Method.CANCEL}:
+            return next(iter(threads), None) if addressed else None
+        for thread in threads:
+            booked = thread.live_booking and thread.live_booking.span
+            if said.timing and (thread.hold_over(said.timing.span) or booked == said.timing.span):
+                return thread
+        others = [one.address for one in said.attendees if not self._rules.is_ours(one.address)]
+        for thread in threads:
+            same_people = all(map(thread.guest_for, others)) and not (said.timing and said.timing.repeats)
+            if thread.search and (addressed or thread.they_invite or same_people):
+                return thread
+        return None
+
+    def _by_references(self, references: Iterable[str], own_id: str | None = None) -> Iterator[Thread]:
+        """With `own_id`, also a thread whose first mail was a reply that overtook this one."""
+        for cited in reversed([*filter(None, [own_id]), *references]):
+            ours = keys.our_mail(self._place.store.outbox.original_id(cited))
+            yield from self._journal.threads_with(ours) or self._journal.threads_with(keys.their_mail(cited))
+
+    def _by_subject(self, mail: Mail, addresses: Iterable[str]) -> Iterator[Thread]:
+        if mail.references or bare_subject(mail.subject) != mail.subject.strip():
+            for address in addresses:
+                yield from self._journal.threads_with(keys.topic(address, mail.subject))
+
+    def _active(self, address: str) -> Iterator[Thread]:
+        for thread in self._journal.threads_with(keys.person(address)):
+            if thread.search or thread.questions or upcoming_booking(thread, self._rules, self._place.now()):
+                yield thread
+
+    def _on(self, thread: Thread, cites: tuple[str, ...]) -> tuple[str, ...]:
+        """Having seen our mail on one thread proves nothing on another."""
+        return tuple(
+            c for c in cites if any(t.id == thread.id for t in self._journal.threads_with(keys.our_mail(c)))
+        )
