@@ -24,7 +24,7 @@ Table = dict[str, list[str]]
 TARGET = Path(__file__).parent.parent / "freebusy_itip/_core/reading/words/data/places.tsv"
 HEADER = """\
 # Zones, then the places in them. A name after a comma may also qualify a city, as in "Portland, Oregon".
-# Written by tools/make_places.py from GeoNames (geonames.org, CC BY 4.0) and Unicode CLDR (Unicode License v3).
+# Written by tools/make_places.py from GeoNames (CC BY 4.0) and Unicode CLDR (Unicode License v3).
 """
 SMALLEST_CITY = 400_000
 SMALLEST_CITY_NEARBY = 80_000  # where the languages that freebusy reads are at home

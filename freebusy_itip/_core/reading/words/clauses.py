@@ -22,7 +22,7 @@ _RIVALS = (
     "neutral", "decline", "cancel", "invite", "none_fit", "ask", "take", "hedge", "move", "no", "yes", "past",
     "errand", "busy", "not", "good", "maybe", "social",
 )  # fmt: skip
-_WANTING = {"yes", "ask", "take", "move", "offer"}
+_WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
 _LINKS = ("except", "if", "but", "so", "or", "and")
 _LINK_MARKS = {
     ",": ",",
@@ -56,7 +56,7 @@ class Clause:
     phrases: list[Phrase] = field(default_factory=list)
     cues: dict[str, int] = field(default_factory=dict)  # each tag, and where it first comes
     negations: int = 0
-    strange: int = 0  # words that the lexicon does not know
+    strange_at: list[int] = field(default_factory=list)  # words that the lexicon does not know
     stance: Stance = Stance.BARE
 
     def has(self, *tags: str) -> bool:
@@ -68,6 +68,10 @@ class Clause:
 
     def all(self, kind: type[T]) -> list[T]:
         return [phrase.meaning for phrase in self.phrases if isinstance(phrase.meaning, kind)]
+
+    @property
+    def strange(self) -> int:
+        return len(self.strange_at)
 
     @property
     def whens(self) -> list[Phrase]:
@@ -96,7 +100,8 @@ def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
         rivals_end = _note_cues(clause, at, {tag: mark.end for tag, mark in marks.items()}, rivals_end)
         known_end = max([known_end, phrase_end, *(mark.end for mark in marks.values())])
         clause.phrases += [phrase] if phrase else []
-        clause.strange += at >= known_end and token.kind is Kind.WORD and not _is_name(sentence, at)
+        if at >= known_end and token.kind is Kind.WORD and not _is_name(sentence, at):
+            clause.strange_at.append(at)
     yield from _closed(clause, len(sentence.tokens))
 
 
@@ -144,9 +149,10 @@ def _closed(clause: Clause, end: int) -> Iterator[Clause]:
 def _own_stance(clause: Clause) -> Stance:
     denied = clause.negations > 0 or any(rows.group is Group.NONE for rows in clause.all(Rows))
     wants = clause.has(*_WANTING) or (clause.has("good") and not clause.strange and not clause.has("busy"))
+    wants = wants or clause.has("invite_for")
     if _is_aside(clause):
         return Stance.ASIDE
-    if clause.has("no", "cancel", "none_fit", "decline"):
+    if clause.has("no", "cancel", "decline"):
         return _refusal(clause, denied, wants)
     if wants:
         return _wish(clause, denied)
@@ -163,7 +169,7 @@ def _own_stance(clause: Clause) -> Stance:
 def _is_aside(clause: Clause) -> bool:
     others = [clause.cues[tag] for tag in ("past", "errand", "invite") if tag in clause.cues]
     named = [p for p in clause.phrases if isinstance(p.meaning, (*WHEN, Length))]
-    if not others or (clause.has("invite") and clause.all(Clock) and not clause.has("past", "errand")):
+    if not others or (clause.has("invite") and clause.has("invite_for")):
         return False
     present = () if clause.has("past") else ("no", "cancel")
     rivals = [clause.cues[tag] for tag in (*_WANTING, *present) if tag in clause.cues]
@@ -177,7 +183,7 @@ def _is_aside(clause: Clause) -> bool:
 
 
 def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
-    if denied and not wants and not clause.has("none_fit", "decline"):  # "B is not a problem"
+    if denied and not wants and not clause.has("decline"):  # "B is not a problem"
         return Stance.UNKNOWN
     return Stance.TORN if clause.has("yes") and not denied and _names_several(clause) else Stance.NO
 
@@ -190,4 +196,18 @@ def _wish(clause: Clause, denied: bool) -> Stance:
     if denied:
         is_doubled = clause.negations > 1 and not clause.sentence.has_habit("double_negation")
         return Stance.TORN if is_doubled or _names_several(clause) else Stance.NO
-    return Stance.YES
+    return Stance.UNKNOWN if _is_about_something_else(clause) else Stance.YES
+
+
+def _is_about_something_else(clause: Clause) -> bool:
+    """As in "the pool is open on Monday", or "I'd love to hear how the recital goes on Monday"."""
+    if not clause.whens or clause.all(Rows) or clause.has("meet", "meeting", "take", "ask", "agent"):
+        return False
+    when, verdict = clause.whens[0].start, clause.first_verdict
+    subject = clause.cues.get("determiner", clause.end) + 1
+    is_thing = subject in clause.strange_at or subject in (
+        clause.cues.get("venue"),
+        clause.cues.get("business"),
+    )
+    between = [at for at in clause.strange_at if min(when, verdict) < at < max(when, verdict)]
+    return (is_thing and subject < min(when, verdict)) or len(between) > 1

@@ -70,13 +70,16 @@ def is_condition(clause: Clause) -> bool:
 
 def _is_taken_back(later: list[Clause]) -> bool:
     """A refusal that names nothing, after the answer: "B works. Oh wait, no it doesn't"."""
-    for clause in later:
-        if clause.has("retraction"):
-            return True
-        if clause.whens or clause.link in ("if", "or"):
-            continue
-        is_refusal = clause.stance in (Stance.NO, Stance.TORN) and (clause.negations or clause.has("no"))
-        is_about_it = not clause.strange or (clause.link == "but" and clause.has("yes", "no"))
-        if is_refusal and is_about_it and not clause.has("afterwards", "otherwise", "none_fit", "invite"):
-            return True
-    return False
+    if any(clause.has("retraction") for clause in later):
+        return True
+    explained = {id(c.sentence) for c in later if c.whens and c.stance is Stance.NO}
+    return any(id(clause.sentence) not in explained and _objects(clause) for clause in later)
+
+
+def _objects(clause: Clause) -> bool:
+    if clause.whens or clause.link in ("if", "or") or clause.has("afterwards", "otherwise", "invite"):
+        return False
+    is_refusal = clause.stance in (Stance.NO, Stance.TORN)
+    if clause.link == "but":
+        return is_refusal or clause.cues.get("not") == clause.start + 1
+    return is_refusal and bool(clause.negations or clause.has("no")) and not clause.strange

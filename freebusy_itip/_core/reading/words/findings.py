@@ -62,6 +62,8 @@ def note_wish(slot: Slot, scene: Scene, found: Findings, anchor: datetime | None
         found.ask(Doubt.WHICH_DAY, days.dates if days.unsure else (), dial[0] if dial else None)
         return
     dates = _dates(days, scene, found) if days and not days.same_day else [anchor.date()] if anchor else []
+    if isinstance(slot.clock, SameTime) and days and days.week and anchor:  # "same time next week"
+        dates = [day for day in dates if day.weekday() == anchor.weekday()]
     if slot.clock is None:
         found.parts += [slot.part] if slot.part else []
         found.days += dates if days else []
@@ -76,7 +78,8 @@ def note_wish(slot: Slot, scene: Scene, found: Findings, anchor: datetime | None
 
 
 def _note_times(dates: list[date], dial: tuple[time, time | None], scene: Scene, found: Findings) -> None:
-    times = [WallTime(datetime.combine(d, dial[0]), dial[1] and datetime.combine(d, dial[1])) for d in dates]
+    start, end = dial
+    times = [WallTime(datetime.combine(d, start), datetime.combine(d, end) if end else None) for d in dates]
     # Until their zone is known, a time that looks past may be hours ahead.
     slack = timedelta(
         hours=12 if scene.zone == scene.context.owner_zone and not scene.context.known_zone else 0
@@ -84,10 +87,12 @@ def _note_times(dates: list[date], dial: tuple[time, time | None], scene: Scene,
     coming = [each for each in times if (each.end or each.start) + slack > scene.now]
     found.times += coming
     if not coming:
-        found.ask(Doubt.WHICH_DAY, clock=dial[0])
+        found.ask(Doubt.WHICH_DAY, clock=start)
 
 
 def _dial(slot: Slot, anchor: datetime | None, found: Findings) -> tuple[time, time | None] | None:
+    if isinstance(slot.clock, SameTime) and found.times:
+        return found.times[-1].start.time(), None
     if isinstance(slot.clock, SameTime):
         found.worked_out = True
         return (anchor.time(), None) if anchor else None

@@ -47,12 +47,19 @@ def _firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
 
 
 def _cancellations(message: Message) -> list[Clause]:
-    """Not "cancel my order": the clause names the meeting, or nothing else."""
     return [
-        c
-        for c in message.saying("cancel")
-        if (c.has("meeting") or not c.strange) and not c.has("errand", "busy")
+        clause for clause in message.saying("cancel") if _is_of_the_meeting(clause, clause.cues["cancel"])
     ]
+
+
+def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
+    """Not "cancel my order": the verb's object is the meeting, or nothing else is named."""
+    if clause.has("business", "venue", "busy", "no"):
+        return False
+    has_other_object = any(verb < at <= verb + 2 for at in clause.strange_at)
+    if clause.has("meeting"):
+        return not has_other_object or clause.cues["meeting"] <= verb + 4
+    return not has_other_object and all(at > verb for at in clause.strange_at)
 
 
 def _refuses_the_offer(message: Message) -> bool:
@@ -99,8 +106,10 @@ def _about_the_booking(message: Message) -> Verdict | None:
     moves = [clause for clause in message.saying("move") if clause.has("meeting") or clause.strange < 2]
     if found.picks:
         return _picked_again(message, bool(endings))
-    if found.proposes or found.days:
-        return Intent.RESCHEDULE
+    if found.proposes or found.days:  # "see you on Friday" is a slip, or about something else
+        wanted = [clause for clause in message.clauses if clause.stance is Stance.YES and clause.whens]
+        is_farewell = all(clause.has("farewell") for clause in wanted) and not moves
+        return Doubt.WHICH_DAY if is_farewell else Intent.RESCHEDULE
     if moves or (message.saying("ask", "still_wanted") and (endings or _cannot_come(message))):
         return Doubt.TENTATIVE if is_hedged(message.clauses, moves, firm=False) else Intent.RESCHEDULE
     if endings:
@@ -128,7 +137,11 @@ def _cannot_come(message: Message) -> list[Clause]:
     refusals = [clause for clause in message.clauses if clause.stance is Stance.NO and clause.link != "if"]
     if message.found.refuses_booking:
         return [clause for clause in refusals if clause.whens and not message.saying("confirm", "as_planned")]
-    return [c for c in refusals if not c.whens and not c.has("move") and c.has("no", "yes") and not c.strange]
+    return [
+        c
+        for c in refusals
+        if not c.whens and not c.has("move", "cancel") and c.has("no", "yes") and not c.strange
+    ]
 
 
 def _booking_stands(message: Message) -> Verdict | None:
@@ -138,10 +151,14 @@ def _booking_stands(message: Message) -> Verdict | None:
     if message.found.parts or any(c.whens and c.has("instead", "correction", "prefer") for c in wanted):
         return Intent.RESCHEDULE if message.found.parts else Doubt.UNEXPLAINED
     if message.has("hedge") or any(
-        c.has("cancel", "move") and not (c.negations or c.has("past")) for c in message.clauses
+        c.has("cancel", "move") and not (c.negations or c.strange or c.has("past", "business", "venue"))
+        for c in message.clauses
     ):
         return None if message.has("manners") else Doubt.TENTATIVE
     is_plain = not (message.saying("invite", "ask") or message.stated.zones or asks_something_else(message))
+    if any(clause.has("other_time") for clause in wanted):
+        return Doubt.WHICH_TIME
+    is_plain = is_plain and not message.has("business", "venue")
     return Intent.SOCIAL if is_plain and (message.found.keeps_booking or _agreements(message)) else None
 
 
@@ -168,7 +185,9 @@ def _not_scheduling(message: Message) -> Verdict:
         return Doubt.UNEXPLAINED
     if is_business or (message.has("errand") and not message.has("social")):
         return Intent.OTHER
-    is_negative = any(c.stance in (Stance.NO, Stance.TORN) and not c.strange for c in message.clauses)
+    is_negative = any(
+        c.stance in (Stance.NO, Stance.TORN) and not (c.strange or c.whens) for c in message.clauses
+    )
     if message.has("social") and not is_negative:
         return Intent.SOCIAL
     is_long = sum(clause.strange for clause in message.clauses) >= 5

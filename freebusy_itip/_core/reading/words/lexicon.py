@@ -28,6 +28,10 @@ class _Step(NamedTuple):
     stems: tuple[str, ...]
     optional: bool
 
+    def fits(self, token: Token) -> bool:
+        is_number = token.kind is Kind.NUMBER and "#" in self.words
+        return is_number or token.text in self.words or token.text.startswith(self.stems)
+
 
 class _Pattern(NamedTuple):
     tag: str
@@ -102,13 +106,11 @@ class Lexicon:
         if steps[0] == ".":
             return at if token is None or token.kind is Kind.MARK else 0
         if steps[0][0] == ">":
-            return at if token and token.text in self._step(steps[0][1:]).words else 0
+            return at if token and self._step(steps[0][1:]).fits(token) else 0
         if steps[0] == "*":
             return self._match_after_gap(steps[1:], tokens, at)
         step = self._step(steps[0])
-        word = token and ("#" if token.kind is Kind.NUMBER and "#" in step.words else token.text)
-        fits = word and (word in step.words or word.startswith(step.stems))
-        end = self._match(steps[1:], tokens, at + 1) if fits else 0
+        end = self._match(steps[1:], tokens, at + 1) if token and step.fits(token) else 0
         return end or (self._match(steps[1:], tokens, at) if step.optional else 0)
 
     def _match_after_gap(self, steps: tuple[str, ...], tokens: Sequence[Token], at: int) -> int:

@@ -1,7 +1,5 @@
 """What the owner wants: to hand a thread over, to take it back, or to answer a question."""
 
-import re
-
 from freebusy_itip._core.model.reading import Doubt, Intent
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.message import Message
@@ -10,29 +8,35 @@ _ANSWER_WORDS = ("approve", "refuse", "offer")
 _ABOUT_BOOKING = ("cancel", "move", "ask", "myself", "meet", "invite", "none_fit", "decline")
 
 
-def owner_intent(message: Message, has_place: bool) -> Intent | Doubt:
+def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
     if message.saying("stop"):
         return Intent.STOP
     if message.saying("take") or (message.has("agent") and not _opens_with_answer(message)):
         return _handing_over(message)
-    answer = _answer(message, has_place)
+    answer = _answer(message, names_details)
     if answer is not None:
         return answer
-    if _has_wish(message) or has_place or message.has(*_ABOUT_BOOKING) or message.found.keeps_booking:
-        is_greeting = (
-            message.found.keeps_booking and message.has("farewell") and not message.has(*_ABOUT_BOOKING)
-        )
-        return Intent.SOCIAL if is_greeting and not _has_wish(message) else Intent.ABOUT_BOOKING
-    if any(clause.stance is Stance.YES and clause.whens for clause in message.clauses):
+    present = [c for c in message.clauses if not c.has("past", "farewell")]
+    if _has_wish(message) or names_details or any(_is_about_booking(clause) for clause in present):
         return Intent.ABOUT_BOOKING
-    is_chat = message.has("social") or sum(clause.strange for clause in message.clauses) >= 2
+    is_chat = (
+        message.has("social", "past", "farewell") or sum(clause.strange for clause in message.clauses) >= 2
+    )
     return Intent.SOCIAL if is_chat and not message.has("approve", "hedge") else Doubt.UNEXPLAINED
+
+
+def _is_about_booking(clause: Clause) -> bool:
+    names_a_time = clause.stance in (Stance.YES, Stance.NO) and bool(clause.whens)
+    return names_a_time or (clause.has(*_ABOUT_BOOKING) and (clause.has("meeting") or clause.strange < 3))
 
 
 def _handing_over(message: Message) -> Intent | Doubt:
     if message.saying("cancel", "refuse_anywhere", "myself") or any(c.has("stop") for c in message.clauses):
         return Doubt.UNEXPLAINED if message.has("stop", "myself") else Intent.ABOUT_BOOKING
-    if any(clause.has("meeting", "meet") for clause in message.unweighed):
+    if any(
+        clause.has("meeting", "meet") or not (clause.strange or clause.has("whereabouts"))
+        for clause in message.unweighed
+    ):
         return Doubt.UNEXPLAINED
     return message.found.doubt or Intent.TAKE
 
@@ -58,7 +62,7 @@ def _opens_with_answer(message: Message) -> bool:
     return bool(spoken) and spoken[0].has(*_ANSWER_WORDS) and not spoken[0].strange and len(spoken) == 1
 
 
-def _answer(message: Message, has_place: bool) -> Intent | Doubt | None:
+def _answer(message: Message, names_details: bool) -> Intent | Doubt | None:
     """An answer to a question of ours. Only a bare yes approves."""
     spoken = _spoken(message)
     if not spoken:
@@ -68,7 +72,7 @@ def _answer(message: Message, has_place: bool) -> Intent | Doubt | None:
     first = spoken[0]
     if not (first.has("approve", "refuse") or message.has("refuse_anywhere")):
         return None
-    if _has_wish(message) or has_place or any(c.whens and c.stance is not Stance.ASIDE for c in spoken):
+    if _has_wish(message) or names_details or any(c.whens and c.stance is not Stance.ASIDE for c in spoken):
         return Doubt.TENTATIVE if message.found.doubt else Intent.ABOUT_BOOKING
     if first.has("approve") and not message.has("refuse_anywhere"):
         return _approval(message, spoken)
@@ -88,14 +92,16 @@ def _approval(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
         return Doubt.TENTATIVE
     if any(clause.negations or clause.has("no", "refuse") for clause in spoken):
         return Doubt.UNEXPLAINED
-    remarks = [c for c in spoken if c.strange and not c.has("social", "vouching")]
-    if spoken[0].strange or (remarks and not spoken[0].has("approve_outright")):
-        return (
-            Intent.SOCIAL
-            if message.has("social") and not spoken[0].has("approve_outright")
-            else Doubt.UNEXPLAINED
-        )
-    return Doubt.UNEXPLAINED if any(c.has("request", "errand") for c in remarks) else Intent.APPROVE
+    if not (spoken[0].strange or any(map(_may_be_a_condition, spoken))):
+        return Intent.APPROVE
+    is_chat = message.has("social", "past") and not message.has("approve_outright")
+    return Intent.SOCIAL if is_chat else Doubt.UNEXPLAINED
+
+
+def _may_be_a_condition(clause: Clause) -> bool:
+    if clause.has("social", "vouching") or (clause.has("approve", "good") and not clause.strange):
+        return False
+    return bool(clause.strange) or clause.end - clause.start > 3
 
 
 def _refusal(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
@@ -107,19 +113,3 @@ def _refusal(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
     ) or message.saying("approve"):
         return Doubt.UNEXPLAINED
     return Intent.DECLINE if outright or not any(clause.strange for clause in spoken) else None
-
-
-_QUOTED = re.compile(r"""\s*:?\s*["'“„«\u2018]\s*([^"“”«»\n]{1,120}?)\s*(?:["“”»]|['\u2019](?!\w))""")
-_AFTER_COLON = re.compile(r"\s*:[ \t]*([^\n]{1,120}?)\.?[ \t]*$", re.MULTILINE)
-
-
-def named_title(message: Message, text: str) -> str | None:
-    """Only a title in quotation marks, or after a colon, is plainly named."""
-    for clause in message.clauses:
-        if clause.has("title"):
-            tokens, at = clause.sentence.tokens, clause.cues["title"]
-            last = tokens[clause.sentence.marks[at]["title"].end - 1]
-            end = last.start + len(last.raw)
-            if match := _QUOTED.match(text, end) or _AFTER_COLON.match(text, end):
-                return match[1]
-    return None

@@ -26,7 +26,11 @@ class Offer:
     def answer(self, clauses: list[Clause], slots: list[Slot]) -> list[Slot]:
         """Notes picks and refusals, and returns the wanted slots that are no row."""
         for slot in slots:
-            if slot.stance is Stance.NO and slot.clause.link != "if":
+            if (
+                slot.stance is Stance.NO
+                and slot.clause.link != "if"
+                and (slot.days or slot.clock or slot.part)
+            ):
                 self._found.refused |= set(self._covered(slot))
         self._take_letters(clauses)
         wanted = [slot for slot in slots if slot.stance is Stance.YES]
@@ -59,7 +63,14 @@ class Offer:
             x for c in clauses if c.stance is Stance.UNKNOWN for rows in c.all(Rows) for x in rows.letters
         }
         is_sole = any(clause.has("only") for clause in self._lettered) and len(self._lettered) > 1
-        if unweighed & set(self._found.picks) or (is_sole and any(c.link == "but" for c in self._lettered)):
+        is_split = len(self._lettered) > 1 and any(
+            clause.has("other_person") or clause.start in clause.strange_at for clause in self._lettered
+        )  # "Tom can do A and I can do B"
+        if (
+            is_split
+            or unweighed & set(self._found.picks)
+            or (is_sole and any(c.link == "but" for c in self._lettered))
+        ):
             self._found.ask(Doubt.WHICH_ROW)
 
     def _numbered(self, clause: Clause) -> Iterator[str]:
@@ -177,7 +188,11 @@ class Offer:
 
 
 def _takes_the_rest(clause: Clause, group: Group, found: Findings) -> bool:
-    if clause.has("ask") or not (clause.has("yes", "good") or not clause.strange):
+    if (
+        clause.has("ask", "none_fit")
+        or clause.sentence.is_question
+        or not (clause.has("yes", "good") or not clause.strange)
+    ):
         return False
     if group is Group.OTHERS:
         return bool(found.refused or found.picks)

@@ -10,8 +10,9 @@ from freebusy_itip._core.reading.words.context import Context
 from freebusy_itip._core.reading.words.guest import asks_something_else, guest_intent
 from freebusy_itip._core.reading.words.letter import without_signature
 from freebusy_itip._core.reading.words.message import Message, take_apart
-from freebusy_itip._core.reading.words.owner import named_title, owner_intent
+from freebusy_itip._core.reading.words.owner import owner_intent
 from freebusy_itip._core.reading.words.sentences import read_sentences
+from freebusy_itip._core.reading.words.title import split_title
 from freebusy_itip._core.reading.words.tokens import plain
 from freebusy_itip._core.reading.words.venue import named_place
 
@@ -37,20 +38,19 @@ def read_words(text: str, context: Context) -> Reading:
     if len(text) > LONGEST_TEXT:
         return Reading(Intent.UNCLEAR, doubt=Doubt.UNEXPLAINED)
     body = without_signature(plain(text))
+    title, body = split_title(body) if context.from_owner else (None, body)
     sentences, language = read_sentences(body)
     message = take_apart(sentences, context)
-    reading = _owners(message, body) if context.from_owner else _guests(message, body)
-    return replace(reading, language=language)
+    reading = _owners(message, body, title) if context.from_owner else _guests(message, body)
+    return replace(reading, language=language, title=title)
 
 
-def _owners(message: Message, body: str) -> Reading:
+def _owners(message: Message, body: str, title: str | None) -> Reading:
     place = named_place(message, body)
     reading = replace(
-        _reading(message, owner_intent(message, bool(place))), calls_agent=bool(_AGENT.search(body))
+        _reading(message, owner_intent(message, bool(place or title))), calls_agent=bool(_AGENT.search(body))
     )
-    if reading.intent in _WITHOUT_WISHES:
-        return reading
-    return replace(reading, place=place, title=named_title(message, body))
+    return reading if reading.intent in _WITHOUT_WISHES else replace(reading, place=place)
 
 
 def _guests(message: Message, body: str) -> Reading:

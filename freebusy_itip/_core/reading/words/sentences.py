@@ -38,29 +38,30 @@ class Sentence:
         return habit in self.lexicon.listed("habits")
 
 
-def language_of(tokens: Iterable[Token], margin: int = 1) -> Language | None:
-    """The language that knows the most of these words, if it leads by the margin."""
+def _scores(tokens: Iterable[Token]) -> Counter[Language]:
     words = [part for token in tokens if token.kind is Kind.WORD for part in token.text.split("'")]
-    scores = Counter({key: sum(w in known.vocabulary for w in words) for key, known in lexicons().items()})
-    (best, most), (_, next_most) = scores.most_common(2)
-    if most - next_most >= margin:
-        return best
-    return None
+    return Counter({key: sum(map(known.vocabulary.__contains__, words)) for key, known in lexicons().items()})
+
+
+def likeliest_lexicon(tokens: Iterable[Token]) -> Lexicon:
+    return lexicons()[_scores(tokens).most_common(1)[0][0]]
+
+
+def _language_of(tokens: Iterable[Token], margin: int) -> Language | None:
+    """The language that knows the most of these words, if it leads by the margin."""
+    (best, most), (_, next_most) = _scores(tokens).most_common(2)
+    return best if most - next_most >= margin else None
 
 
 def read_sentences(text: str) -> tuple[list[Sentence], Language | None]:
-    tokens, known = tokenize(text), lexicons()
-    language = language_of(tokens)
-    usual = known[language] if language else _best_guess(tokens)
+    """A sentence is read in the language of the whole text, unless it is plainly in another."""
+    tokens = tokenize(text)
+    usual = likeliest_lexicon(tokens)
     sentences = [
-        Sentence.of(written, known[language_of(written, margin=2) or usual.language])
+        Sentence.of(written, lexicons()[_language_of(written, margin=2) or usual.language])
         for written in split_sentences(tokens, usual.listed("short_forms"), usual.listed("after_dot"))
     ]
-    return sentences, language
-
-
-def _best_guess(tokens: list[Token]) -> Lexicon:
-    return max(lexicons().values(), key=lambda known: sum(token.text in known.vocabulary for token in tokens))
+    return sentences, _language_of(tokens, margin=1)
 
 
 class Cursor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from freebusy_itip._core.model.reading import DayPart
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
@@ -134,9 +135,11 @@ def _lends_its_day(days: _Run, times: _Run) -> bool:
 
 
 def _timed_slots(times: _Run, days: _Run | None, zones: dict[int, Zone]) -> Iterator[Slot]:
-    named = [(c, p.meaning) for c, p in days.items if isinstance(p.meaning, Days)] if days else []
+    named: list[Days | None] = (
+        [p.meaning for _, p in days.items if isinstance(p.meaning, Days)] if days else [None]
+    )
     borrowed = bool(days and not days.shares_clause(times))
-    for _, day in named or [(times.clause, None)]:
+    for day in named:
         for clause, phrase in times.items:
             meaning = phrase.meaning
             if isinstance(meaning, Clock | SameTime):
@@ -179,15 +182,11 @@ def _zones_of_clocks(clauses: list[Clause]) -> dict[int, Zone]:
 
 def _after_busy_time(clauses: list[Clause], slots: list[Slot]) -> Iterator[Slot]:
     """ "I'm tied up until 3, but free after that"."""
-    busy = {slot.clause: slot for slot in slots if slot.stance is Stance.NO and slot.days}
-    for before, clause in zip(clauses, clauses[1:], strict=False):
+    busy = {slot.clause: slot for slot in slots if slot.stance in (Stance.NO, Stance.ASIDE) and slot.days}
+    for before, clause in pairwise(clauses):
         slot = busy.get(before)
         is_free_after = clause.stance is Stance.YES and clause.has("afterwards") and not clause.all(Clock)
-        if (
-            is_free_after
-            and slot
-            and isinstance(slot.clock, Clock)
-            and slot.clock.last
-            and not clause.all(Days)
-        ):
-            yield replace(slot, clause=clause, clock=Clock(slot.clock.last, is_range=True))
+        if is_free_after and slot and isinstance(slot.clock, Clock) and not clause.all(Days):
+            end = slot.clock.last or (slot.clock.first if before.has("finish") else None)
+            if end:
+                yield replace(slot, clause=clause, clock=Clock(end, is_range=True))

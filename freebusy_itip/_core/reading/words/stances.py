@@ -6,7 +6,6 @@ from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.rows import Rows
 
-_OPPOSITE = {Stance.YES: Stance.NO, Stance.NO: Stance.YES}
 _TIGHT = ("and", "or")
 
 
@@ -49,9 +48,9 @@ def _make_exception(rule: Clause, clause: Clause) -> None:
 def _take_verdict(clause: Clause, verdict: Clause) -> None:
     """ "A: no", "Monday? Impossible", "as for B, that is hard"."""
     is_attached = verdict.link in (",", ":") or (not verdict.link and clause.sentence.is_question)
-    if _is_open(clause) and is_attached and not verdict.whens and verdict.stance in _OPPOSITE:
-        if verdict.link == ":" or not (verdict.strange or verdict.has("ask")):
-            clause.stance = verdict.stance
+    is_about_it = not verdict.whens and (verdict.link == ":" or not (verdict.strange or verdict.has("ask")))
+    if _is_open(clause) and is_attached and is_about_it and verdict.stance in (Stance.YES, Stance.NO):
+        clause.stance = verdict.stance
 
 
 def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> None:
@@ -80,7 +79,9 @@ def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
     )
     if starts_with_it and not any(rows.group for rows in after.all(Rows)):
         clause.stance = after.stance
-    elif after.link == ":" or (after.link == "," and after.stance is Stance.NO and not clause.all(Rows)):
+    elif after.link == ":" or (
+        after.link == "," and after.stance is Stance.NO and not clause.all(Rows) and not clause.all(Clock)
+    ):
         clause.stance = Stance.ASIDE  # "On Monday, I can't do 3" only says which day is spoken of
 
 

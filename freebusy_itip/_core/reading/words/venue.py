@@ -1,6 +1,6 @@
 """Where the owner wants to meet: "at Blue Bottle on Market Street", "in our office"."""
 
-from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.clauses import Clause
 from freebusy_itip._core.reading.words.message import Message
 from freebusy_itip._core.reading.words.sentences import Cursor
 from freebusy_itip._core.reading.words.tokens import Kind
@@ -10,10 +10,9 @@ _LONGEST = 12  # tokens
 
 def named_place(message: Message, text: str) -> str | None:
     for clause in message.clauses:
-        is_wish = (
-            clause.stance is Stance.YES or clause.has("meet") or not (clause.strange or clause.has("social"))
-        )
-        if is_wish and not (clause.negations or clause.has("past", "whereabouts", "narration")):
+        is_fragment = not (clause.strange or clause.has("social", "narration"))
+        is_wish = is_fragment or clause.has("take", "agent", "meet", "request")
+        if is_wish and not (clause.negations or clause.has("past", "whereabouts")):
             for at in range(clause.start, clause.end):
                 if place := _place_at(Cursor(clause.sentence, at), clause, text):
                     return place
@@ -21,7 +20,8 @@ def named_place(message: Message, text: str) -> str | None:
 
 
 def _place_at(cursor: Cursor, clause: Clause, text: str) -> str | None:
-    is_employer = cursor.token(-1).raw.istitle() and cursor.at_unknown_word(-1) and not clause.has("outing")
+    # In "Lukas at Acme" and "the team at Acme", Acme is no place to meet.
+    is_employer = (cursor.at_unknown_word(-1) or cursor.follows("person")) and not clause.has("outing")
     lead = cursor.take("venue_lead")
     if lead is None or is_employer:
         return None

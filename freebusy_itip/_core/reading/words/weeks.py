@@ -39,7 +39,8 @@ def _count_on(clauses: list[Clause], scene: Scene) -> None:
             if not isinstance(days, Days):
                 continue
             if days.weeks_on is None:
-                anchor = days.dates[-1] if days.dates and not days.past else anchor
+                is_settled = days.dates and not days.past and not (days.weekdays and anchor)
+                anchor = days.dates[-1] if is_settled else anchor
                 continue
             week = (
                 week_from(monday_of(anchor) + timedelta(weeks=days.weeks_on), scene.today) if anchor else None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
@@ -78,9 +79,13 @@ def _is_copied_from_row(slot: Slot, scene: Scene, has_letter: bool) -> bool:
 def _repeats(slots: list[Slot], scene: Scene) -> list[Slot]:
     """In "3pm London (10am New York)", the second time, provided that it is the same instant."""
     timed = [slot for slot in slots if slot.stance is Stance.YES and slot.zone]
-    repeats = []
-    for first, second in zip(timed, timed[1:], strict=False):
-        if first.zone == second.zone or any(first is repeat for repeat in repeats):
+    repeats: list[Slot] = []
+    for first, second in pairwise(timed):
+        if (
+            first.zone == second.zone
+            or not (second.borrowed_day or first.days == second.days)
+            or any(first is repeat for repeat in repeats)
+        ):
             continue
         one, other = _instant(first, scene), _instant(second, scene)
         is_mine_unknown = first.zone and first.zone.said is Said.MINE and scene.context.known_zone is None

@@ -84,6 +84,8 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     bound = cursor.take("bound")
     led = bool(cursor.take("at") or ("move" in cursor.sentence.tags and cursor.take("to")))
     cursor.take("at")
+    if cursor.sees("pronoun_one") and not (led or bound or "meridiem" in cursor.marks(1)):
+        return None  # "the Friday one"
     first = cursor.attempt(_hour)
     if first is None:
         return None
@@ -91,7 +93,9 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     is_origin = "move" in cursor.sentence.tags and scene.booked and first.could_be(scene.booked.time())
     last = None if is_origin else cursor.attempt(lambda c: _range_end(c, bound))
     if not (first.marked or (last and last.marked)):
+        could_be_row = first.hour <= len(scene.context.offered)
         wanted = led or bound or expected or _comes_before_when(cursor)
+        wanted = wanted or (not could_be_row and _is_judged(cursor))
         if not wanted or cursor.sees("counted", "unit", "month") or cursor.at_unknown_word():
             return None
     return _bounded(cursor, None if is_origin else bound, first, last)
@@ -115,6 +119,12 @@ def _comes_before_when(cursor: Cursor) -> bool:
             return other is not None
     ahead.take("on")
     return ahead.sees("weekday", "today", "zone", "your_zone", "my_zone", "this_part")
+
+
+def _is_judged(cursor: Cursor) -> bool:
+    """Whether the number is the subject of "4 works" or "4 would be fine"."""
+    opens = cursor.token(-2).kind is Kind.MARK or not cursor.marks(-2).keys().isdisjoint(("but", "so", "or"))
+    return opens and any(not cursor.marks(n).keys().isdisjoint(("yes", "good")) for n in range(3))
 
 
 def _range_end(cursor: Cursor, bound: str | None) -> Hour | None:
@@ -192,14 +202,6 @@ def _figure(cursor: Cursor) -> Hour | None:
     if match[3] and (minute % 5 or not (len(token.text) == 4 or cursor.sees("meridiem"))):
         return None  # a year or a room, not "1500" or "930am"
     marked = bool(match[2]) and (":" in token.text or minute % 5 == 0)
-    hour_is_fixed = hour > 12 or token.text.startswith("0")
-    return (
-        _with_bare_minutes(cursor, Hour(hour, minute, hour_is_fixed, marked))
-        if _spaced(cursor)
-        else Hour(hour, minute, hour_is_fixed, marked)
-    )
-
-
-def _spaced(cursor: Cursor) -> bool:
-    """Whether minutes follow after a space, as in "10 30 am"."""
-    return cursor.token().text in ("15", "30", "45")
+    found = Hour(hour, minute, hour > 12 or token.text.startswith("0"), marked)
+    is_spaced = cursor.token().text in ("15", "30", "45")  # "10 30 am"
+    return _with_bare_minutes(cursor, found) if is_spaced else found

@@ -9,7 +9,8 @@ from freebusy_itip._core.reading.words.tokens import Kind
 _NUMERIC = re.compile(r"(\d\d?)([./])(\d\d?)(?:\2(\d\d|20\d\d))?")
 _ISO = re.compile(r"(20\d\d)-(\d\d)-(\d\d)")
 _RECENT = timedelta(120)  # a date with no year that went by this lately is past, and not next year's
-_CLOCK_TAGS = ("meridiem", "oclock", "unit", "minutes_after_hour")
+_SOON = timedelta(14)
+_CLOCK_TAGS = ("roughly", "meridiem", "oclock", "unit", "minutes_after_hour")
 
 Candidates = tuple[date, ...]  # one date; two for 03/04; none for 31 April
 
@@ -115,10 +116,10 @@ def _day_alone(cursor: Cursor, today: date, weekday: int | None, plain_will_do: 
     if weekday is None:
         # "The second" is a row, and "the 2nd" may be: rows are read first.
         return (coming,) if token.kind is Kind.NUMBER and (is_ordinal or plain_will_do) else None
-    if is_ordinal or after_article or _is_day_not_hour(cursor, coming.weekday() == weekday, number):
-        following = next(d for n in range(1, 93) if (d := coming + timedelta(n)).day == number)
-        return (following,) if following.weekday() == weekday and number <= today.day else (coming,)
-    return None
+    fits_weekday = coming.weekday() == weekday and coming - today <= _SOON
+    return (
+        (coming,) if is_ordinal or after_article or _is_day_not_hour(cursor, fits_weekday, number) else None
+    )
 
 
 def _is_day_not_hour(cursor: Cursor, fits_weekday: bool, number: int) -> bool:

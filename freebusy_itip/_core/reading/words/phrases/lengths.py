@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
+from freebusy_itip._core.reading.words.phrases.zones import Zone
 from freebusy_itip._core.reading.words.sentences import Cursor
 
 _DAY = 24 * 60
@@ -26,12 +27,14 @@ class Duration:
     """An amount of time that is not the meeting's: "ten minutes late", "for three weeks"."""
 
 
-def read_length(cursor: Cursor) -> Length | Shift | Duration | None:
+def read_length(cursor: Cursor) -> Length | Shift | Duration | Zone | None:
     is_elsewhere = cursor.follows("not_a_length_before")
     is_step = cursor.follows("step")
     minutes = cursor.attempt(_amount) or cursor.attempt(_named) or cursor.attempt(_bare)
     if minutes is None:
         return None
+    if cursor.sees("zone_gap") and minutes >= 60:  # "two hours ahead of you" is a zone, but which?
+        return Zone(())
     direction = cursor.take("direction")
     if direction is None and "move" in cursor.sentence.tags and (is_step or cursor.follows("direction")):
         direction = _direction_in(cursor)

@@ -25,9 +25,48 @@ Meaning = Rows | Days | Clock | SameTime | Part | Length | Shift | Duration | Zo
 
 # Most words start no phrase, so the rules run only at these, at numbers and where a name may be.
 _STARTERS = frozenset(
-    """at bound coming_days in length letter loose_zone minutes_before_hour month months_ahead my_zone noon nth
-    number ordinal part row_noun rows same_day same_time same_zone short_weekday stage the this_part time_of to
-    today utc vague week week_number week_of weekday weekend weeks_on which your_zone zone place""".split()
+    [
+        "at",
+        "bound",
+        "coming_days",
+        "in",
+        "length",
+        "letter",
+        "loose_zone",
+        "minutes_before_hour",
+        "month",
+        "months_ahead",
+        "my_zone",
+        "noon",
+        "nth",
+        "number",
+        "ordinal",
+        "part",
+        "row_noun",
+        "rows",
+        "same_day",
+        "same_time",
+        "same_zone",
+        "short_weekday",
+        "stage",
+        "the",
+        "this_part",
+        "time_of",
+        "to",
+        "today",
+        "utc",
+        "vague",
+        "week",
+        "week_number",
+        "week_of",
+        "weekday",
+        "weekend",
+        "weeks_on",
+        "which",
+        "your_zone",
+        "zone",
+        "place",
+    ]
 )
 
 
@@ -41,7 +80,7 @@ def scan(sentence: Sentence, scene: Scene) -> Iterator[Phrase]:
     cursor, last = Cursor(sentence), None
     while cursor.at < len(sentence.tokens):
         start = cursor.at
-        if cursor.take("idiom"):
+        if cursor.take("idiom") or cursor.take("except"):  # the "from" of "apart from" starts no range
             continue
         meaning = _read(cursor, scene, _just_before(cursor, last)) if _may_start(cursor) else None
         if meaning is None:
@@ -69,12 +108,14 @@ def _just_before(cursor: Cursor, last: Phrase | None) -> Meaning | None:
 
 
 def _read(cursor: Cursor, scene: Scene, before: Meaning | None) -> Meaning | None:
+    if cursor.take("vague"):
+        return Stray()
     after_when = isinstance(before, Days | Clock | Part)
     after_clock = isinstance(before, Clock) or (isinstance(before, Days) and cursor.token(-1).text == "(")
     return (
         cursor.attempt(lambda c: _answer(c, scene))
         or cursor.attempt(lambda c: read_zone(c, scene, after_clock))
-        or cursor.attempt(lambda c: _part_before_day(c))
+        or cursor.attempt(_part_before_day)
         or cursor.attempt(lambda c: _rows_unless_dated(c, scene))
         or cursor.attempt(lambda c: read_days(c, scene))
         or cursor.attempt(read_length)
@@ -110,8 +151,6 @@ def _answer(cursor: Cursor, scene: Scene) -> Days | Zone | None:
 
 
 def _stray(cursor: Cursor) -> Stray | None:
-    if cursor.take("vague"):
-        return Stray()
     token = cursor.token()
     if token.kind is not Kind.NUMBER:
         return None

@@ -38,12 +38,13 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
     owners = (scene.context.owner_zone,)
     if cursor.take("same_zone"):
         return Zone(owners, Said.WHEREABOUTS) if _names_owner(cursor, scene) else None
-    if cursor.take("your_zone") or cursor.attempt(lambda c: _owners_time(c, scene)):
+    if cursor.take("your_zone"):
         return Zone(owners, Said.YOURS)
     if cursor.take("my_zone"):
         return Zone((), Said.MINE)
     return (
-        cursor.attempt(_offset)
+        cursor.attempt(lambda c: _owners_time(c, scene))
+        or cursor.attempt(_offset)
         or cursor.attempt(lambda c: _abbreviation(c, after_clock))
         or cursor.attempt(lambda c: _named_time(c, scene, after_clock))
         or cursor.attempt(lambda c: _whereabouts(c, scene))
@@ -59,15 +60,12 @@ def _names_owner(cursor: Cursor, scene: Scene) -> bool:
     return token.text in names if names else token.raw.istitle() and not zones_of(token.text)
 
 
-def _owners_time(cursor: Cursor, scene: Scene) -> bool | None:
-    """ "Dana's time", but not "take up Dana's time"."""
-    is_owner = cursor.token().text in fold(scene.context.owner_name).split()
+def _owners_time(cursor: Cursor, scene: Scene) -> Zone | None:
+    """ "At 3 Dana's time", but not "take up Dana's time"."""
     beside_clock = cursor.token(-1).kind is Kind.NUMBER or cursor.follows("meridiem", "noon", "oclock")
-    cursor.at += 1
-    unnamed = not scene.context.owner_name and cursor.token(-1).raw.istitle()
-    return (
-        (is_owner or unnamed) and beside_clock and cursor.take_text("s") and cursor.take("zone_word") and True
-    ) or None
+    if beside_clock and _names_owner(cursor, scene) and cursor.take_text("s") and cursor.take("zone_word"):
+        return Zone((scene.context.owner_zone,), Said.YOURS)
+    return None
 
 
 def _offset(cursor: Cursor) -> Zone | None:
@@ -132,7 +130,7 @@ def _whereabouts(cursor: Cursor, scene: Scene) -> Zone | None:
     zones = _place(cursor, scene, any_case=True)
     if zones is None and cursor.at_unknown_word() and cursor.token().raw.istitle():
         cursor.at += 1
-        zones = cursor.attempt(lambda c: _qualifier(c, scene))
+        zones = cursor.attempt(_qualifier)
         if zones is None and cursor.sentence.has_habit("capital_nouns"):
             return None
         return Zone(zones or (), Said.WHEREABOUTS)
@@ -165,13 +163,13 @@ def _place(cursor: Cursor, scene: Scene, any_case: bool = False) -> tuple[str, .
     zones = _name(cursor, any_case)
     if zones is None:
         return None
-    narrower = cursor.attempt(lambda c: _qualifier(c, scene))
+    narrower = cursor.attempt(_qualifier)
     if narrower is None:
         return zones
     return shared(zones, narrower, scene.context.sent) or narrower
 
 
-def _qualifier(cursor: Cursor, scene: Scene) -> tuple[str, ...] | None:
+def _qualifier(cursor: Cursor) -> tuple[str, ...] | None:
     bracket = cursor.token().text == "("
     cursor.take_text(",", "(") or cursor.take("of") or cursor.take("in")
     token = cursor.token()

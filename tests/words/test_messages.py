@@ -1,0 +1,27 @@
+"""The messages in messages/*.txt are model-written and model-labelled, with the grammar in view.
+
+Where the reader asks and asking is safe, "unclear" is accepted as the label.
+A line is "text => reading", under the [scene] in which it arrives. A "|" in the text is a line break.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from freebusy_itip._core.reading.words import read_words
+from tests.words.scenes import SCENES, summary
+
+
+def labelled():
+    for path in sorted((Path(__file__).parent / "messages").glob("*.txt")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if line.startswith("["):
+                scene = line.strip("[]")
+            elif line:
+                text, label = line.split(" => ")
+                yield pytest.param(scene, text.replace("|", "\n"), label, id=f"{path.stem}:{number}")
+
+
+@pytest.mark.parametrize(("scene", "text", "label"), list(labelled()))
+def test_a_message_is_read_as_labelled(scene, text, label):
+    assert summary(read_words(text, SCENES[scene])) == label

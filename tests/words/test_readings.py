@@ -1,0 +1,115 @@
+from dataclasses import replace
+from datetime import date, datetime, time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from freebusy_itip._core.model.reading import Doubt, Intent, Language, WallTime
+from freebusy_itip._core.reading.words import read_words
+from freebusy_itip._core.reading.words.lexicon import lexicons
+from tests.words.scenes import OFFERED, OPEN, PACIFIC, SCENES
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Sounds good.", Doubt.WHICH_ROW),
+        ("Next Thursday at 10?", Doubt.WHICH_DAY),
+        ("Thursday at 7?", Doubt.WHICH_TIME),
+        ("Thursday at 3pm London, 9am New York", Doubt.WHICH_ZONE),
+        ("B if my flight lands", Doubt.TENTATIVE),
+        ("B works. " * 600, Doubt.UNEXPLAINED),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_unclear_reading_names_what_is_missing(text, doubt):
+    reading = read_words(text, OFFERED)
+    assert (reading.intent, reading.doubt, reading.picks) == (Intent.UNCLEAR, doubt, ())
+
+
+def test_a_question_about_the_day_keeps_the_time_and_the_zone():
+    reading = read_words("Next Thursday at 10 CET?", OPEN)
+    assert reading.day_candidates == (date(2027, 1, 14), date(2027, 1, 21))
+    assert (reading.clock, reading.zone) == (time(10), "Europe/Berlin")
+
+
+def test_your_time_is_not_where_the_guest_is():
+    reading = read_words("Thursday at 3 your time", OPEN)
+    assert (reading.zone, reading.zone_is_theirs) == (PACIFIC, False)
+
+
+def test_a_time_worked_out_from_the_booking_carries_the_zone_it_was_shown_in():
+    reading = read_words("Could we do an hour later?", SCENES["booked"])
+    assert reading.times == (WallTime(datetime.fromisoformat("2027-01-14T17:00")),)
+    assert (reading.zone, reading.zone_is_implied, reading.zone_is_theirs) == (PACIFIC, True, False)
+
+
+def test_an_ambiguous_zone_lists_its_candidates_unless_the_known_zone_is_one():
+    assert read_words("I'm on CST", OPEN).zone_candidates == ("America/Chicago", "Asia/Shanghai")
+    assert read_words("I'm on CST", replace(OPEN, known_zone="Asia/Shanghai")).zone == "Asia/Shanghai"
+
+
+def test_what_comes_beside_a_pick_is_kept():
+    assert read_words("B works, I'll send the invite", OFFERED).will_invite
+    assert read_words("B works. Is there parking?", OFFERED).has_question
+    assert read_words("B, or use https://calendly.com/lukas", OFFERED).has_booking_link
+    assert not read_words("Could we do B?", OFFERED).has_question
+
+
+def test_only_the_word_calls_the_agent_and_not_an_address():
+    assert read_words("@agent find us a time", SCENES["owner"]).calls_agent
+    assert not read_words("Write to bob@agent.example", SCENES["owner"]).calls_agent
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("B passt mir gut", Language.GERMAN), ("B me convient", Language.FRENCH), ("B", None)],
+)
+def test_the_language_is_named_when_the_words_show_it(text, language):
+    assert read_words(text, OFFERED).language is language
+
+
+WORDS = sorted(word for lexicon in lexicons().values() for word in lexicon.vocabulary)
+FIGURES = [
+    "A",
+    "B",
+    "C",
+    "0",
+    "1",
+    "2",
+    "7",
+    "12",
+    "13",
+    "24",
+    "31",
+    "10:30",
+    "11.5.",
+    "31/2",
+    "2027-02-30",
+    "14h30",
+    "UTC+",
+    "pm",
+    "at",
+    "to",
+    "-",
+    ",",
+    ".",
+    ":",
+    "?",
+    "(",
+    ")",
+    "\n",
+    "Berlin",
+]
+SALAD = st.lists(st.sampled_from(WORDS) | st.sampled_from(FIGURES), max_size=14).map(" ".join)
+
+
+@settings(derandomize=True, max_examples=500, deadline=None, database=None)
+@given(st.text() | SALAD, st.sampled_from(sorted(SCENES)))
+def test_any_text_gives_a_reading_that_holds_together(text, scene):
+    reading = read_words(text, SCENES[scene])
+    assert (reading.intent is Intent.UNCLEAR) == (reading.doubt is not None)
+    assert (reading.intent is Intent.PICK) == bool(reading.picks)
+    assert set(reading.picks) <= {row.letter for row in SCENES[scene].offered}
+    assert all(each.end is None or each.start < each.end for each in reading.times)
