@@ -159,8 +159,8 @@ def regions(geonames: GeonamesCache, cities: list[City]) -> Iterator[tuple[str, 
         yield from ((key(name), zones_of_region(inside[code])) for name in names if name)
     states = {code: f"{state['name']}/{code}" for code, state in geonames.get_us_states().items()}
     for country, parts in (REGIONS | {"US": states}).items():
-        for code, names in parts.items():
-            yield from ((key(name), zones_of_region(inside[country, code])) for name in names.split("/"))
+        for code, spellings in parts.items():
+            yield from ((key(name), zones_of_region(inside[country, code])) for name in spellings.split("/"))
 
 
 def main() -> None:

@@ -113,3 +113,19 @@ def test_any_text_gives_a_reading_that_holds_together(text, scene):
     assert (reading.intent is Intent.PICK) == bool(reading.picks)
     assert set(reading.picks) <= {row.letter for row in SCENES[scene].offered}
     assert all(each.end is None or each.start < each.end for each in reading.times)
+
+
+@pytest.mark.parametrize(
+    ("zone", "pasted"),
+    [
+        ("Asia/Dubai", "B works for me: Thu 14 Jan, 2:00 to 2:30 am UTC+4"),
+        ("Asia/Kolkata", "B. Thu 14 Jan, 3:30 to 4:00 am IST"),
+        ("America/Sao_Paulo", "B works for me: Wed 13 Jan, 7:00 to 7:30 pm UTC-3"),
+        ("Europe/Berlin", "B passt mir: Mi. 13. Jan., 23:00 bis 23:30 CET"),
+        ("Europe/Paris", "B me convient : mer. 13 janv., 23:00 à 23:30 CET"),
+        ("Europe/Madrid", "B me viene bien: mié 13 ene, 23:00 a 23:30 CET"),
+    ],
+)
+def test_a_row_sent_back_is_a_pick_and_its_label_states_no_zone(zone, pasted):
+    reading = read_words(pasted, replace(OFFERED, known_zone=zone))
+    assert (reading.picks, reading.times, reading.zone, reading.zone_candidates) == (("B",), (), None, ())

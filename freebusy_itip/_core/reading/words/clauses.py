@@ -189,7 +189,8 @@ def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
 
 
 def _names_several(clause: Clause) -> bool:
-    return any(len(clause.all(kind)) > 1 for kind in (Rows, Days, Clock))
+    lettered = [rows for rows in clause.all(Rows) if rows.letters]
+    return max(len(lettered), len(clause.all(Days)), len(clause.all(Clock))) > 1
 
 
 def _wish(clause: Clause, denied: bool) -> Stance:

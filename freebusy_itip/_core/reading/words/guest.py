@@ -54,7 +54,7 @@ def _cancellations(message: Message) -> list[Clause]:
 
 def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
     """Not "cancel my order": the verb's object is the meeting, or nothing else is named."""
-    if clause.has("business", "venue", "busy", "no"):
+    if clause.has("business", "venue", "busy", "no") or clause.cues.get("decline", verb) < verb:
         return False
     has_other_object = any(verb < at <= verb + 2 for at in clause.strange_at)
     if clause.has("meeting"):
@@ -102,7 +102,7 @@ def _agreements(message: Message) -> list[Clause]:
 
 def _about_the_booking(message: Message) -> Verdict | None:
     found = message.found
-    endings = _cancellations(message) + message.saying("decline")
+    endings = _cancellations(message) + [c for c in message.saying("decline") if not c.has("cancel", "move")]
     moves = [clause for clause in message.saying("move") if clause.has("meeting") or clause.strange < 2]
     if found.picks:
         return _picked_again(message, bool(endings))
@@ -167,7 +167,7 @@ def _without_a_time(message: Message) -> Verdict:
     if message.saying("invite"):
         return Intent.WILL_SEND_INVITE
     is_open = not (message.context.offered or message.context.booked)
-    asks = message.saying("ask") or (is_open and message.saying("meet"))
+    asks = message.saying("ask") or (is_open and (message.saying("meet") or message.minutes))
     if message.stated.zones and message.stated.theirs and not (asks and is_open):
         return Intent.STATE_ZONE
     if asks or (is_open and (found.days or found.not_days or found.parts)):

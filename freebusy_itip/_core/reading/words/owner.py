@@ -33,7 +33,7 @@ def _is_about_booking(clause: Clause) -> bool:
 def _handing_over(message: Message) -> Intent | Doubt:
     if message.saying("cancel", "refuse_anywhere", "myself") or any(c.has("stop") for c in message.clauses):
         return Doubt.UNEXPLAINED if message.has("stop", "myself") else Intent.ABOUT_BOOKING
-    if any(
+    if message.has("retraction") or any(
         clause.has("meeting", "meet") or not (clause.strange or clause.has("whereabouts"))
         for clause in message.unweighed
     ):

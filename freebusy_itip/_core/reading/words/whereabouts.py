@@ -37,6 +37,8 @@ def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple
     slots = [slot for slot in slots if not any(slot is repeat for repeat in repeats)]
     meeting_days = _meeting_days(slots, scene)
     zones = [z for c in clauses for z in c.all(Zone) if id(z) not in dropped and _counts(z, c, meeting_days)]
+    if not any(slot.clock for slot in slots):
+        zones = [zone for zone in zones if zone.said is not Said.YOURS]
     on_clocks = [
         slot.zone for slot in slots if slot.stance is Stance.YES and slot.zone in zones and slot.zone
     ]

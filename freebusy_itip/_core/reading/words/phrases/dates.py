@@ -116,6 +116,8 @@ def _day_alone(cursor: Cursor, today: date, weekday: int | None, plain_will_do: 
     if weekday is None:
         # "The second" is a row, and "the 2nd" may be: rows are read first.
         return (coming,) if token.kind is Kind.NUMBER and (is_ordinal or plain_will_do) else None
+    if token.kind is not Kind.NUMBER and not (is_ordinal or after_article):
+        return None
     fits_weekday = coming.weekday() == weekday and coming - today <= _SOON
     return (
         (coming,) if is_ordinal or after_article or _is_day_not_hour(cursor, fits_weekday, number) else None

@@ -6,7 +6,12 @@ from datetime import date, timedelta
 from freebusy_itip._core.reading.words.context import Scene
 from freebusy_itip._core.reading.words.phrases.dates import read_date
 from freebusy_itip._core.reading.words.sentences import Cursor
+from freebusy_itip._core.reading.words.tokens import Kind
 
+_FIRST_WORDS = (
+    "coming_days", "in", "month", "months_ahead", "number", "ordinal", "same_day", "short_weekday", "stage",
+    "the", "this_part", "today", "week", "week_number", "week_of", "weekday", "weekend", "weeks_on", "which",
+)  # fmt: skip
 _OPEN_END = 14  # days that "after the 15th" is taken to cover
 _LONGEST_RUN = 62
 _PARTS_OF_WEEK = {"early": (0, 1, 2), "mid": (1, 2, 3), "late": (3, 4)}
@@ -40,6 +45,8 @@ def week_from(monday: date, today: date, weekdays: tuple[int, ...] = (0, 1, 2, 3
 
 def read_days(cursor: Cursor, scene: Scene) -> Days | None:
     bound = cursor.take("bound")
+    if cursor.token().kind is not Kind.NUMBER and not cursor.sees(*_FIRST_WORDS):
+        return None
     first = cursor.attempt(lambda c: _numbered_run(c, scene, bound)) or _period(cursor, scene)
     if first is None:
         return None

@@ -86,6 +86,8 @@ def _is_label(cursor: Cursor) -> bool:
         return False
     if token.text not in cursor.sentence.lexicon.listed("letters_that_are_words"):
         return True
+    if token.raw.islower() and cursor.follows("narration") and cursor.token(1).kind is Kind.WORD:
+        return False  # "B is a no"
     ahead = Cursor(cursor.sentence, cursor.at + 1)
     stands_alone = ahead.token().kind is Kind.MARK or ahead.sees("after_letter")
     return stands_alone or (token.raw.isupper() and before.kind is Kind.WORD and not before.raw.isupper())

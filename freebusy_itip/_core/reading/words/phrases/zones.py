@@ -38,7 +38,7 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
     owners = (scene.context.owner_zone,)
     if cursor.take("same_zone"):
         return Zone(owners, Said.WHEREABOUTS) if _names_owner(cursor, scene) else None
-    if cursor.take("your_zone"):
+    if cursor.sees("your_zone") and _labels_a_time(cursor, after_clock) and cursor.take("your_zone"):
         return Zone(owners, Said.YOURS)
     if cursor.take("my_zone"):
         return Zone((), Said.MINE)
@@ -50,6 +50,13 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
         or cursor.attempt(lambda c: _whereabouts(c, scene))
         or cursor.attempt(lambda c: _bare_place(c, scene, after_clock))
     )
+
+
+def _labels_a_time(cursor: Cursor, after_clock: bool) -> bool:
+    """Not "thanks for your time"."""
+    after_day = cursor.follows("weekday", "today", "month", "ordinal_suffix", "part")
+    opens = cursor.token(-1).kind is not Kind.WORD
+    return after_clock or after_day or opens or cursor.follows("zone_lead")
 
 
 def _names_owner(cursor: Cursor, scene: Scene) -> bool:
@@ -91,8 +98,9 @@ def _offset(cursor: Cursor) -> Zone | None:
 def _abbreviation(cursor: Cursor, after_clock: bool) -> Zone | None:
     token = cursor.token()
     zones = cursor.take("zone")
-    if zones is None and cursor.sees("loose_zone"):  # "Central" and "PT" have other meanings
-        cued = after_clock or cursor.follows("whereabouts", "zone_lead")
+    is_word = cursor.sees("filler", "and") and not token.raw.isupper()  # the German "ist", the French "et"
+    if zones is None and cursor.sees("loose_zone") and not is_word:  # "Central" and "PT" have other meanings
+        cued = after_clock or cursor.follows("whereabouts", "zone_lead", "the")
         alone = cursor.token(-1).kind is Kind.MARK
         zones = cursor.take("loose_zone")
         alone = alone and (cursor.token().kind is Kind.MARK or cursor.sees("zone_trail"))
