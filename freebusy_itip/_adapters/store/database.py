@@ -56,7 +56,7 @@ class Database:
         except OSError as error:
             raise BadSettings(
                 f"The state folder {folder} cannot be used: {error.strerror}."
-" Set state_dir to one you can write to."
+                " Set state_dir to one you can write to."
             ) from error
         with self.writing():
             self._sqlite = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)

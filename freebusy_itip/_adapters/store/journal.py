@@ -14,7 +14,7 @@ from freebusy_itip._core.model.thread import Commitment, Thread
 _INDEX_FORMAT = "1"
 _INDEXES = {
     "threads": "id TEXT PRIMARY KEY, revision INTEGER, changed TEXT,"
-" wake_at TEXT, first_lapse TEXT, waits INTEGER",
+    " wake_at TEXT, first_lapse TEXT, waits INTEGER",
     "thread_keys": "key TEXT, thread TEXT, PRIMARY KEY (key, thread)",
     "commitments": "thread TEXT, uid TEXT, starts TEXT, ends TEXT, group_name TEXT, is_hold INTEGER",
     "people": "address TEXT PRIMARY KEY, zone TEXT, introduced INTEGER",

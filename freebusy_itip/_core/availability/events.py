@@ -15,7 +15,7 @@ from itertools import takewhile
 from typing import Any, TypeVar
 
 from icalendar import Calendar, Component, vDDDLists, vDDDTypes, vRecur
-from recurring_ical_events import EventAdapter, Series  # type: ignore[import-untyped]
+from recurring_ical_events import EventAdapter, Series
 
 from freebusy_itip._core.availability.ical_zones import CalendarZones
 from freebusy_itip._core.availability.recurrence import check_rule
@@ -215,7 +215,7 @@ def _with_zones(event: Component, zones: CalendarZones, floating: tzinfo) -> Com
         raise _Refused("has a time or rule that is not valid")
     copy = event.copy()
     for name in filter(event.__contains__, _TIMES):
-        given = event[name]
+        given: Any = event[name]
         copy[name] = vDDDTypes(placed(given.dt, given.params.get("TZID"), zones, floating))
         if "RANGE" in given.params:
             copy[name].params["RANGE"] = given.params["RANGE"]
@@ -228,7 +228,8 @@ def _with_zones(event: Component, zones: CalendarZones, floating: tzinfo) -> Com
         if "RECURRENCE-ID" not in copy:
             raise _Refused("has no start")
         copy["DTSTART"] = copy["RECURRENCE-ID"]
-    copy["RRULE"] = [_usable(rule, copy["DTSTART"].dt, floating) for rule in values(event, "RRULE") if rule]
+    start: Any = copy["DTSTART"]
+    copy["RRULE"] = [_usable(rule, start.dt, floating) for rule in values(event, "RRULE") if rule]
     return copy
 
 

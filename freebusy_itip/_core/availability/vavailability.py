@@ -156,7 +156,8 @@ def _series(part: Component, zones: CalendarZones) -> _Series:
 def _length(component: Component, start: datetime, zones: CalendarZones) -> _Length:
     end = _moment(component, "DTEND", zones)
     if end is None:
-        length = _Length.of(component["DURATION"].dt) if "DURATION" in component else _Length()
+        duration: Any = component.get("DURATION")
+        length = _Length() if duration is None else _Length.of(duration.dt)
     elif "DURATION" in component:
         raise ValueError("a component has both DTEND and DURATION")
     elif WALL_CLOCK in component:
@@ -200,7 +201,8 @@ def _rule(recur: Any, first: datetime) -> _Rule:
 def _moment(component: Component, name: str, zones: CalendarZones) -> datetime | None:
     if name not in component:
         return None
-    return _placed(component[name].dt, _zone_of(component[name], zones), name)
+    value: Any = component[name]
+    return _placed(value.dt, _zone_of(value, zones), name)
 
 
 def _listed(component: Component, name: str, zones: CalendarZones) -> Iterator[tuple[Any, tzinfo | None]]:

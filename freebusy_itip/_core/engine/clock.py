@@ -66,8 +66,7 @@ def _is_due(turn: Turn, moment: datetime | None) -> bool:
 
 def _waits_on_guest(turn: Turn) -> bool:
     thread = turn.thread
-    decision = any(not question.reason.is_aside for question in thread.questions)
-    return bool(thread.search) and not (decision or thread.paused or turn.search.stalled_since)
+    return bool(thread.search) and not (thread.decision or thread.paused or turn.search.stalled_since)
 
 
 def _silent_since(turn: Turn) -> datetime | None:

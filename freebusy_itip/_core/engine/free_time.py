@@ -21,13 +21,15 @@ class Obstacle(Enum):
 def reach(turn: Turn) -> Span:
     """From the earliest day to the horizon, or the owner's own dates for this meeting."""
     zone, soonest, wishes = turn.rules.zone, turn.now + turn.rules.notice, turn.thread.wishes
-    wished = [*wishes.spans, *(Span.day(day, zone) for day in wishes.days)]
-    if not (ahead := [span for span in wished if span.end > soonest]):
-        today = turn.now.astimezone(zone).date()
-        ahead = [
-            Span.day(today + timedelta(days), zone) for days in (turn.group.earliest, turn.group.horizon)
-        ]
-    return Span(max(soonest, hull(ahead).start), max(soonest, hull(ahead).end))
+    today = turn.now.astimezone(zone).date()
+    first, last = (
+        Span.day(today + timedelta(days), zone) for days in (turn.group.earliest, turn.group.horizon)
+    )
+    days = [Span.day(day, zone) for day in wishes.days if day >= today]
+    # "This week" does not waive the notice period, though "today" does.
+    wished = wishes.spans or [day for day in days if day >= first] or days
+    whole = hull([span for span in wished if span.end > soonest] or [first, last])
+    return Span(max(soonest, whole.start), max(soonest, whole.end))
 
 
 def allowed_time(turn: Turn, within: Span) -> list[Span]:

@@ -107,7 +107,7 @@ def _on_ask_for_times(turn: Turn, guest: Guest, said: GuestSaid) -> None:
 
 def _on_zone(turn: Turn, guest: Guest, said: GuestSaid) -> None:
     thread = turn.thread
-    waits = any(not q.reason.is_aside and q.reason is not Reason.NOTHING_FITS for q in thread.questions)
+    waits = thread.decision and thread.decision.reason is not Reason.NOTHING_FITS
     if waits or thread.expected or (turn.booking and not thread.search):
         return
     if said.reading.zone_candidates:
@@ -150,6 +150,14 @@ def _on_their_invitation_promised(turn: Turn, guest: Guest, said: GuestSaid) -> 
         _on_proposal(turn, guest, said)
     else:
         turn.record(f"{guest.address} will send the invitation, so we send none.")
+
+
+def _on_unclear(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    """Asking would undo what is agreed or waiting, so then the owner reads it instead."""
+    if turn.thread.decision or turn.thread.expected:
+        _on_other_business(turn, guest, said)
+    else:
+        clarifying.ask_what_they_mean(turn, guest, said)
 
 
 def _on_other_business(turn: Turn, guest: Guest, said: GuestSaid) -> None:
@@ -198,5 +206,5 @@ _HANDLERS: dict[Intent, Callable[[Turn, Guest, GuestSaid], None]] = {
     Intent.DECLINE: _on_no_meeting,
     Intent.WILL_SEND_INVITE: _on_their_invitation_promised,
     Intent.OTHER: _on_other_business,
-    Intent.UNCLEAR: clarifying.ask_what_they_mean,
+    Intent.UNCLEAR: _on_unclear,
 }

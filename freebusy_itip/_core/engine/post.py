@@ -115,7 +115,7 @@ def put_question(turn: Turn, question: Question, preface: str = "") -> None:
 
 
 def drop_decision(turn: Turn) -> None:
-    drop_questions(turn, [question for question in turn.thread.questions if not question.reason.is_aside])
+    drop_questions(turn, [turn.thread.decision] if turn.thread.decision else [])
 
 
 def drop_questions(turn: Turn, questions: Sequence[Question]) -> None:

@@ -162,6 +162,11 @@ class Thread:
         return tuple(guest for guest in self.guests if guest.attends)
 
     @property
+    def decision(self) -> Question | None:
+        """The open question that the thread cannot move on without."""
+        return next((question for question in self.questions if not question.reason.is_aside), None)
+
+    @property
     def event_uids(self) -> frozenset[str]:
         """Of everything that this thread has on a calendar."""
         booked = [self.live_booking.uid] if self.live_booking else []

@@ -35,7 +35,7 @@ class RadicaleServer:
     def __init__(self, folder: Path, username: str, password: str, port: int = 0) -> None:
         self.username = username
         self.password = password
-        self.port = port or _free_port()
+        self.port = port or free_port()
         self.url = f"http://{_HOST}:{self.port}/"
         self._folder = folder
         self._users = {username: password}
@@ -43,7 +43,7 @@ class RadicaleServer:
 
     def start(self) -> None:
         if importlib.util.find_spec("radicale") is None:
-            raise BadSettings('Radicale is not installed. Install it with: pip install "freebusy-itip[demo]"')
+            raise BadSettings('The demo needs Radicale. In a clone of freebusy, run: pip install ".[demo]"')
         self._folder.mkdir(parents=True, exist_ok=True)
         self._save_users()
         log = self._folder / "radicale.log"
@@ -150,7 +150,7 @@ class RadicaleServer:
         return [sys.executable, "-m", "radicale", *(f"--{key}={value}" for key, value in options.items())]
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind((_HOST, 0))
         return int(probe.getsockname()[1])
