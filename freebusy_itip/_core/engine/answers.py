@@ -17,6 +17,7 @@ from freebusy_itip._core.engine.post import (
     tell_owner,
     writer_for,
 )
+from freebusy_itip._core.engine.settling import in_order
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.inputs import ItipArrived, OwnerAnswered, TakeBack
 from freebusy_itip._core.model.questions import (
@@ -106,7 +107,7 @@ def _approve(turn: Turn, question: Question) -> None:  # noqa: C901
         case Believe():
             _believe(turn, action, question.reason)
         case Retry():
-            for earlier in reversed(action.inputs):
+            for earlier in reversed(in_order(action.inputs)):
                 turn.then(earlier)
         case Dismiss():
             pass

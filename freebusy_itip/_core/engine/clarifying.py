@@ -1,9 +1,7 @@
 """Asking a guest for just what is missing, and joining the answer to what they said before."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import reduce
 from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.engine import authority
@@ -20,29 +18,6 @@ from freebusy_itip._core.writing.notes import quoted
 from freebusy_itip._core.writing.times import day_text, wall_clock_text, zone_name
 
 MOST_QUESTIONS_IN_A_ROW = 2
-_ADDS_NOTHING = {Intent.SOCIAL, Intent.STATE_ZONE, Intent.WILL_SEND_INVITE}
-
-
-def read_together(mails: Sequence[GuestSaid]) -> GuestSaid:
-    """One guest's mails that settled together: a later one corrects an earlier, or adds to it."""
-
-    def joined(earlier: GuestSaid, later: GuestSaid) -> GuestSaid:
-        aside = later.reading.intent is Intent.OTHER and earlier.reading.intent is not Intent.OTHER
-        main, other = (earlier, later) if aside or later.reading.intent in _ADDS_NOTHING else (later, earlier)
-        zoned = later.reading if later.reading.zone or later.reading.zone_candidates else earlier.reading
-        reading = replace(
-            _with_zone_of(zoned, main.reading),
-            minutes=later.reading.minutes or earlier.reading.minutes,
-            will_invite=main.reading.will_invite or other.reading.will_invite,
-            has_question=main.reading.has_question or other.reading.has_question or aside,
-        )
-        origin = replace(later.origin, proven=main.origin.proven)
-        excerpt = f"{earlier.excerpt} … {later.excerpt}"
-        return replace(
-            main, origin=origin, reading=reading, excerpt=excerpt, others=earlier.others + later.others
-        )
-
-    return reduce(joined, mails)
 
 
 def completed(earlier: Reading | None, answer: Reading) -> Reading:
@@ -50,13 +25,13 @@ def completed(earlier: Reading | None, answer: Reading) -> Reading:
         return answer
     if earlier.times and earlier.intent is not Intent.UNCLEAR and (answer.zone or answer.zone_candidates):
         gives_only_a_zone = answer.intent in {Intent.STATE_ZONE, Intent.SOCIAL}
-        return _with_zone_of(answer, earlier) if gives_only_a_zone else answer
+        return earlier.with_zone_of(answer) if gives_only_a_zone else answer
     clock, days = answer.clock or earlier.clock, answer.days or earlier.days
     if clock and len(days) == 1 and (answer.clock or (answer.days and answer.intent is not Intent.UNCLEAR)):
         whole = Reading(
             Intent.PROPOSE, times=(WallTime(datetime.combine(days[0], clock)),), minutes=earlier.minutes
         )
-        return _with_zone_of(answer if answer.zone else earlier, whole)
+        return whole.with_zone_of(answer if answer.zone else earlier)
     return answer
 
 
@@ -133,12 +108,3 @@ def _question_for(turn: Turn, writer: GuestMail, reading: Reading) -> str | None
             return writer.say("what_change", when=writer.when(turn.booked))
         case _:
             return None
-
-
-def _with_zone_of(source: Reading, reading: Reading) -> Reading:
-    return replace(
-        reading,
-        zone=source.zone,
-        zone_is_theirs=source.zone_is_theirs,
-        zone_candidates=source.zone_candidates,
-    )

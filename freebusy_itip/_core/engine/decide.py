@@ -1,14 +1,13 @@
 """The engine's one way in: a thread, what has happened to it, and the facts give the next step."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from freebusy_itip._core.engine import answers, clock, delivery, edits, guests, itip, owner
-from freebusy_itip._core.engine.clarifying import read_together
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.post import ask_owner, drop_superseded_mail
+from freebusy_itip._core.engine.settling import in_order
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.engine.writes import calendar_writes
 from freebusy_itip._core.model import inputs as told
@@ -38,7 +37,7 @@ _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
 def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
     """Raises `NeedBusy` or `NeedCopy` for what it must know of the calendars; call it again then."""
     turn = Turn(thread, facts)
-    turn.queue.extend((given, False) for given in _in_order(inputs))
+    turn.queue.extend((given, False) for given in in_order(inputs))
     while turn.queue:
         given, approved = turn.queue.popleft()
         turn.approved = approved or isinstance(given, told.OwnerInput)
@@ -58,7 +57,16 @@ def decide_refused(thread: Thread, inputs: Sequence[Input], why: str, facts: Fac
     subjects = (given.subject for given in inputs if isinstance(given, told.HandOver | GuestSaid))
     turn.thread = replace(thread, subject=thread.subject or next(subjects, ""))
     clock.lapse(turn)
-    ask_owner(turn, Reason.REFUSED, Retry(tuple(inputs)), why)
+    if asked := next(
+        (question for question in turn.thread.questions if question.reason is Reason.REFUSED), None
+    ):
+        # One yes covers all that has piled up behind the same stop.
+        assert isinstance(asked.action, Retry)
+        retry = Retry(tuple(dict.fromkeys([*asked.action.inputs, *inputs])))
+        turn.set_question(replace(asked, action=retry))
+        turn.record(f"Stopped again: {why}")
+    else:
+        ask_owner(turn, Reason.REFUSED, Retry(tuple(inputs)), why)
     step = _step(turn)
     # What was due is still due, and would be refused again at once.
     return replace(step, wake_at=step.wake_at and max(step.wake_at, facts.now + clock.RETRY_AFTER))
@@ -81,21 +89,3 @@ def _step(turn: Turn) -> Step:
     return Step(
         after, (*calendar_writes(on_calendar, after), *turn.mails), clock.wake_at(turn), tuple(turn.story)
     )
-
-
-def _in_order(inputs: Sequence[Input]) -> list[Input]:
-    """Each guest's mails become one, and the owner's taking back silences whatever settled with it."""
-    by_sender: dict[tuple[str, bool], list[GuestSaid]] = defaultdict(list)
-    for given in inputs:
-        if isinstance(given, GuestSaid):
-            by_sender[given.origin.who.address, given.overheard].append(given)
-    ordered: list[Input] = []
-    for given in inputs:
-        if not isinstance(given, GuestSaid):
-            ordered.append(given)
-        elif given is (mails := by_sender[given.origin.who.address, given.overheard])[-1]:
-            ordered.append(read_together(mails))
-    last_word = next((given for given in reversed(ordered) if isinstance(given, told.OwnerInput)), None)
-    if isinstance(last_word, told.TakeBack):
-        return [last_word, *(given for given in ordered if not isinstance(given, told.OwnerInput))]
-    return ordered

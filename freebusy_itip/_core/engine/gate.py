@@ -30,7 +30,7 @@ from freebusy_itip._core.model.inputs import (
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
-from freebusy_itip._core.writing.guest_mail import GuestMail
+from freebusy_itip._core.writing.guest_mail import SIGNATURE_MARK, GuestMail
 from freebusy_itip._core.writing.rows import ROW_LINE
 from freebusy_itip._core.writing.times import zone_label, zone_labels_in
 
@@ -139,7 +139,7 @@ class Gate:
         if any(shown not in held for _, shown in ROW_LINE.findall(mail.text)):
             return Refusal.NOT_HELD
         place = thread.booking.main.place if thread.booking else ""
-        text = mail.text.replace(rules.signature, "").replace(place, "")  # the owner's own words
+        text = mail.text.partition(SIGNATURE_MARK)[0].replace(place, "")  # less the owner's own words
         stated = {
             label for zone in (rules.zone, *(w.zone for w in writers)) for label in self._labels_of(zone)
         }

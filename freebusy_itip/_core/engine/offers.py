@@ -78,7 +78,10 @@ def still_offerable(turn: Turn, slots: Sequence[Span]) -> list[Span]:
 
 def offer_slots(turn: Turn, slots: Sequence[Span], occasion: Occasion, readers: Sequence[Guest] = ()) -> None:
     rows = tuple(Row(letter, slot) for letter, slot in zip("ABC", slots, strict=False))
-    made = Offer(turn.new_id(), rows, turn.length, turn.now, occasion)
+    readers = readers or turn.thread.attending
+    made = Offer(
+        turn.new_id(), rows, turn.length, turn.now, occasion, tuple(guest.address for guest in readers)
+    )
     hold_only(turn, slots)
     drop_decision(turn)
     turn.set_search(replace(turn.search, stalled_since=None))
@@ -93,12 +96,12 @@ def _send_offer(turn: Turn, guest: Guest, made: Offer) -> str:
     message_id = turn.new_message_id()
     widened = not guest.wishes.day_parts and not all(suits(turn, guest, row.span) for row in made.rows)
     several = len(turn.thread.attending) > 1
-    earlier = turn.on_calendar.guest_for(guest.address)  # an offer made earlier in this turn is never sent
-    guest = replace(guest, zone_asked=bool(earlier and earlier.zone_asked))
+    # An offer that was made in this turn, or dropped in it, has asked nobody anything.
+    seen = [offer for offer in turn.on_calendar.offers if offer in turn.thread.offers]
+    ask_zone = not guest.zone and not any(guest.address in offer.readers for offer in seen)
     letter = writer_for(turn, guest).offer(
-        made, message_id, several=several, widened=widened, booked=turn.booked
+        made, message_id, several=several, widened=widened, ask_zone=ask_zone, booked=turn.booked
     )
-    turn.set_guest(replace(guest, zone_asked=True))
     if guest.has_assistant and turn.thread.open_counter == guest.address:
         refuse_counter(turn)  # it must reach the attendee's own calendar, and the offer goes to someone else
     return send(turn, guest, letter, calendar=counter_refusal_for(turn, guest), message_id=message_id)

@@ -16,7 +16,7 @@ from freebusy_itip._core.model.booking import Booking
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.inputs import HandOver, OwnerCancels, OwnerMoves, TakeBack
 from freebusy_itip._core.model.questions import MakeOffer, Reason
-from freebusy_itip._core.model.reading import Intent, Reading
+from freebusy_itip._core.model.reading import Doubt, Intent, Reading
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Occasion, Search
 from freebusy_itip._core.writing.notes import News
@@ -31,7 +31,7 @@ def on_hand_over(turn: Turn, hand_over: HandOver) -> None:
         tell_owner(turn, News.NO_GUEST)
         return
     turn.record("The owner brought the assistant in.")
-    if reading.intent is Intent.UNCLEAR or reading.zone_candidates:
+    if _is_unclear_wish(turn, reading):
         ask_owner(turn, Reason.UNCLEAR_WISH, MakeOffer())
     elif agreed := _agreed_time(turn, reading):
         take_for_owner(turn, agreed)
@@ -131,8 +131,16 @@ def _bring_in(turn: Turn, hand_over: HandOver) -> bool:
     return len(turn.thread.guests) > known
 
 
+def _is_unclear_wish(turn: Turn, reading: Reading) -> bool:
+    if reading.intent is Intent.UNCLEAR:
+        return reading.doubt is not Doubt.NOTHING_KNOWN
+    wishes = (reading.times, reading.days, reading.day_parts, reading.minutes, reading.place, reading.title)
+    about_the_booking = bool(turn.booking) and reading.intent is Intent.ABOUT_BOOKING and not any(wishes)
+    return about_the_booking or bool(reading.zone_candidates and reading.times)
+
+
 def _agreed_time(turn: Turn, reading: Reading) -> Span | None:
-    if len(reading.times) != 1 or reading.times[0].end:
+    if len(reading.times) != 1 or reading.times[0].end or not reading.agreed:
         return None
     note_wishes(turn, replace(reading, times=(), days=()))
     return next(iter(place(reading.times, _zone_of(turn, reading), turn.length)), None)

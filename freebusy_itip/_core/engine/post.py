@@ -109,9 +109,7 @@ def ask_owner(
 def put_question(turn: Turn, question: Question, preface: str = "") -> None:
     message_id = _send_note(turn, question_note(question, turn.booking, turn.rules.zone, preface))
     turn.question_notes.add(message_id)
-    put = replace(question, notes=(*question.notes, message_id))
-    questions = tuple(put if asked.id == put.id else asked for asked in turn.thread.questions)
-    turn.thread = replace(turn.thread, questions=questions)
+    turn.set_question(replace(question, notes=(*question.notes, message_id)))
 
 
 def drop_decision(turn: Turn) -> None:
@@ -129,12 +127,13 @@ def drop_superseded_mail(turn: Turn, before: Thread) -> None:
     """When inputs settle together, a later one can undo an earlier one's offer or question."""
     thread = turn.thread
     held = {hold.span for hold in thread.holds}
-    fresh = thread.offers[len(before.offers) :] if thread.offers != before.offers else ()
+    known = {offer.id for offer in before.offers}
+    fresh = [offer for offer in thread.offers if offer.id not in known]
     void = [
         offer
         for offer in fresh
         if not held.issuperset(row.span for row in offer.rows)
-        or (offer != fresh[-1] and len(thread.guests) == 1)
+        or (offer != fresh[-1] and set(offer.readers) <= set(fresh[-1].readers))
     ]
     open_notes = {note for question in thread.questions for note in question.notes}
     unsent = {*(mail for offer in void for mail in offer.mails), *(turn.question_notes - open_notes)}

@@ -11,6 +11,7 @@ from freebusy_itip._core.model.effects import SendMail
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input
 from freebusy_itip._core.model.people import domain_of
+from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.rules import Group, Rules
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Guest, Search, Thread
@@ -76,6 +77,10 @@ class Turn:
     def set_guest(self, guest: Guest) -> Guest:
         self.thread = self.thread.with_guest(guest)
         return guest
+
+    def set_question(self, question: Question) -> None:
+        questions = tuple(question if asked.id == question.id else asked for asked in self.thread.questions)
+        self.thread = replace(self.thread, questions=questions)
 
     def new_id(self) -> str:
         self._minted += 1

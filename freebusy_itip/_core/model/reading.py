@@ -1,6 +1,6 @@
 """What a person's words say about a meeting, whatever channel brought them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from enum import StrEnum
 
@@ -50,6 +50,7 @@ class Doubt(StrEnum):
     WHICH_ZONE = "which_zone"  # two zones that disagree
     TENTATIVE = "tentative"  # "maybe B", "B if my flight lands"
     UNEXPLAINED = "unexplained"
+    NOTHING_KNOWN = "nothing_known"  # the owner names no time and no act: "see below"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,5 +82,15 @@ class Reading:
     has_booking_link: bool = False  # they point to a booking page of their own
     has_question: bool = False  # they also ask something that is not about the time
     calls_agent: bool = False  # the owner wrote "@agent"
+    agreed: bool = False  # the owner names a time that is settled, and not one to suggest
     place: str | None = None  # the owner's wish
     title: str | None = None  # the owner's wish
+
+    def with_zone_of(self, other: "Reading") -> "Reading":
+        return replace(
+            self,
+            zone=other.zone,
+            zone_is_theirs=other.zone_is_theirs,
+            zone_is_implied=other.zone_is_implied,
+            zone_candidates=other.zone_candidates,
+        )

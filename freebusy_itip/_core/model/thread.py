@@ -35,7 +35,6 @@ class Guest:
     aliases: tuple[str, ...] = ()  # their own other addresses
     helpers: tuple[str, ...] = ()  # other people who may answer for them
     zone: str | None = None  # only ever one that they stated
-    zone_asked: bool = False
     language: Language = Language.ENGLISH
     wishes: Wishes = Wishes()
     accepted: tuple[Span, ...] = ()
@@ -93,6 +92,7 @@ class Offer:
     length: timedelta  # of the meeting; a longer row is a stretch in which the guest names a start
     made: datetime
     occasion: Occasion
+    readers: tuple[str, ...]  # the guests that it went to
     mails: tuple[str, ...] = ()  # Message-IDs: a letter in a reply to one of these means a row of this offer
 
     def row(self, letter: str) -> Row | None:

@@ -17,6 +17,8 @@ from freebusy_itip._core.writing import names, times
 from freebusy_itip._core.writing.phrasebook import phrasebook
 from freebusy_itip._core.writing.rows import unlike_rows
 
+SIGNATURE_MARK = "-- \n"
+
 
 @dataclass(frozen=True, slots=True)
 class Letter:
@@ -56,7 +58,14 @@ class GuestMail:
         return self._letter(self._subject, lead)
 
     def offer(
-        self, offer: Offer, message_id: str, *, several: bool, widened: bool, booked: Span | None
+        self,
+        offer: Offer,
+        message_id: str,
+        *,
+        several: bool,
+        widened: bool,
+        ask_zone: bool,
+        booked: Span | None,
     ) -> Letter:
         lead = [self.say(f"lead_{offer.occasion}", minutes=int(offer.length.total_seconds() // 60))]
         if self._guest.zone:
@@ -66,7 +75,7 @@ class GuestMail:
         if widened:
             lead.append(self.say("widened"))
         key = "ask_start" if offer.has_stretches else "ask_letters" if several else "ask_letter"
-        ask = [self.say(key if self._guest.zone or self._guest.zone_asked else f"{key}_and_zone")]
+        ask = [self.say(f"{key}_and_zone" if ask_zone else key)]
         if booked:
             ask.append(self.say("still_booked", when=self.when(booked)))
         rows = [self._shown(row, offer, message_id) for row in offer.rows]
@@ -124,7 +133,7 @@ class GuestMail:
             "\n".join(f"{row.letter}. {row.day}, {row.clock}" for row in rows),
             "\n".join(details),
             ask,
-            "\n".join(["-- ", *map(unlike_rows, signature)]),
+            SIGNATURE_MARK + unlike_rows("\n".join(signature)),
         ]
         html = _template().render(
             language=self.book.language.value,

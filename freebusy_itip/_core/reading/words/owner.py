@@ -22,7 +22,9 @@ def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
     is_chat = (
         message.has("social", "past", "farewell") or sum(clause.strange for clause in message.clauses) >= 2
     )
-    return Intent.SOCIAL if is_chat and not message.has("approve", "hedge") else Doubt.UNEXPLAINED
+    if message.has("approve", "hedge"):
+        return Doubt.UNEXPLAINED
+    return Intent.SOCIAL if is_chat else Doubt.NOTHING_KNOWN
 
 
 def _is_about_booking(clause: Clause) -> bool:

@@ -50,7 +50,15 @@ def _owners(message: Message, body: str, title: str | None) -> Reading:
     reading = replace(
         _reading(message, owner_intent(message, bool(place or title))), calls_agent=bool(_AGENT.search(body))
     )
-    return reading if reading.intent in _WITHOUT_WISHES else replace(reading, place=place)
+    return (
+        reading
+        if reading.intent in _WITHOUT_WISHES
+        else replace(reading, place=place, agreed=_is_agreed(message))
+    )
+
+
+def _is_agreed(message: Message) -> bool:
+    return bool(message.saying("agreed")) and not any(clause.link == "if" for clause in message.clauses)
 
 
 def _guests(message: Message, body: str) -> Reading:

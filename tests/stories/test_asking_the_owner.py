@@ -1,0 +1,189 @@
+"""What waits for the owner, and what their answers do."""
+
+from datetime import timedelta
+
+import pytest
+
+from freebusy_itip import BadInput
+from tests.support.people import AGENT, DANA, LUKAS, SAM, jan
+
+AN_HOUR = "Could we make it an hour?"
+
+
+def lengths(office):
+    return {(event.end - event.start) // timedelta(minutes=1) for event in office.ours()}
+
+
+def test_a_stranger_gets_nothing_and_the_owner_is_asked_once(fake_office):
+    office = fake_office
+    first = office.mail(SAM, [AGENT], "Do you have time for a call next week?")
+    (note,) = office.deliver(first)
+    assert office.writes(SAM, [AGENT], "Any time for a call?", after=first) == []
+    assert note.to == [DANA]
+    assert note.text == (
+        "sam@cold.example wrote to your assistant. Nobody has introduced them, so I have not replied.\n"
+        "They wrote: “Do you have time for a call next week?”\n\n"
+        "Reply with one of:\n"
+        "  approve: offer times\n"
+        "  offer 30: offer times of 30 minutes, or as many as you say\n"
+        "  decline: do nothing, and send nothing\n"
+    )
+    assert office.app.requests == 0
+
+
+def test_an_approved_stranger_is_offered_what_they_asked_for_and_can_book(office):
+    (note,) = office.writes(SAM, [AGENT], "Do you have time for a call next week?")
+    (offer,) = office.replies(DANA, note, "Yes, go ahead.")
+    assert all(jan(18) < start < jan(23) for start in office.held())
+    assert note["Message-ID"] not in offer["References"]
+    office.replies(SAM, offer, "A")
+    assert len(office.booked()) == 1
+
+
+def test_a_declined_stranger_gets_nothing_ever(office):
+    first = office.mail(SAM, [AGENT], "Do you have time for a call?")
+    office.deliver(first)
+    assert office.decline() == []
+    assert office.writes(SAM, [AGENT], "Hello? Time for a call?", after=first) == []
+
+
+def test_someone_introduced_before_is_answered_on_a_new_thread_except_in_trial(office):
+    office.replies(LUKAS, office.introduce(), "We no longer need to meet.")
+    office.configure(tier=0)
+    (note,) = office.writes(LUKAS, [AGENT], "Could we find a time to talk?", subject="Again")
+    assert note.to == [DANA]
+    office.decline()
+    office.configure(tier=2)
+    (offer,) = office.writes(LUKAS, [AGENT], "Could we find a time to talk?", subject="Once more")
+    assert offer.rows
+
+
+def test_an_allowlisted_address_needs_no_introduction(office):
+    office.configure({"allowlist": {SAM: 2}}, tier=0)
+    (offer,) = office.writes(SAM, [AGENT], "Do you have time for a call?")
+    office.replies(SAM, offer, "A")
+    assert len(office.booked()) == 1
+
+
+@pytest.mark.parametrize(("tier", "auto_book"), [(0, True), (1, True), (2, False)])
+def test_a_pick_waits_with_its_hold_alone_until_approved(office, tier, auto_book):
+    office.configure({"owner": {"auto_book": auto_book}}, tier=tier)
+    offer = office.introduce()
+    chosen = office.held()[1]
+    (note,) = office.replies(LUKAS, offer, "B")
+    assert office.replies(LUKAS, offer, "B, as I said") == []
+    office.wait(hours=60)
+    office.restart()
+    assert (office.held(), office.booked()) == ([chosen], [])
+    request, booked = office.replies(DANA, note, "approve")
+    assert (office.held(), office.booked()) == ([], [chosen])
+    assert (request.method, booked["In-Reply-To"]) == ("REQUEST", note["Message-ID"])
+
+
+def test_an_approval_checks_the_calendar_again(office):
+    office.configure(tier=1)
+    office.replies(LUKAS, office.introduce(), "B")
+    office.busy(office.held()[0], 30)
+    (offer,) = office.approve()
+    assert (len(offer.rows), office.booked()) == (3, [])
+
+
+def test_an_approval_is_void_when_what_waited_has_changed(office):
+    office.configure(tier=1)
+    offer = office.introduce()
+    wanted = office.held()[2]
+    (first,) = office.replies(LUKAS, offer, "B")
+    office.replies(LUKAS, offer, "Sorry, make that C.")
+    (again,) = office.replies(DANA, first, "approve")
+    assert (office.booked(), again.to) == ([], [DANA])
+    office.replies(DANA, again, "approve")
+    assert office.booked() == [wanted]
+
+
+def test_an_approval_finds_its_question_by_the_subject_when_the_server_replaced_the_message_id(office):
+    office.configure(tier=1)
+    (note,) = office.replies(LUKAS, office.introduce(), "B")
+    office.writes(DANA, [AGENT], "approve", subject=f"AW: {note.subject}")
+    assert len(office.booked()) == 1
+
+
+def test_an_approval_with_a_condition_is_a_new_wish(office):
+    office.configure(tier=1)
+    (note,) = office.replies(LUKAS, office.introduce(), "A")
+    office.replies(DANA, note, "Yes, but make it Friday")
+    assert (office.booked(), {start.day for start in office.held()}) == ([], {15})
+
+
+def test_an_answer_that_is_none_gets_the_list(office):
+    (note,) = office.replies(LUKAS, office.introduce(), AN_HOUR)
+    (again,) = office.replies(DANA, note, "Hmm, who is this?")
+    assert "approve: offer times of 60 minutes" in again.text
+    office.replies(DANA, again, "approve")
+    assert lengths(office) == {60}
+
+
+def test_an_approved_hour_is_not_asked_about_again_at_the_pick(office):
+    office.replies(LUKAS, office.introduce(), AN_HOUR)
+    (offer,) = office.approve()
+    office.replies(LUKAS, offer, "A")
+    assert (len(office.booked()), lengths(office)) == (1, {60})
+
+
+def test_the_owner_may_offer_another_length(office):
+    (note,) = office.replies(LUKAS, office.introduce(), AN_HOUR)
+    office.replies(DANA, note, "offer 45")
+    assert (lengths(office), office.waiting()) == ({45}, [])
+
+
+def test_decline_is_a_polite_no_that_an_old_row_cannot_get_round(office):
+    offer = office.introduce()
+    office.replies(LUKAS, offer, AN_HOUR)
+    (no,) = office.decline()
+    assert (no.to, no.rows, office.held()) == ([LUKAS], [], [])
+    (note,) = office.replies(LUKAS, offer, "Then A.")
+    assert (note.to, office.booked()) == ([DANA], [])
+
+
+def test_silence_is_no(office):
+    office.configure({"owner": {"auto_book": False}}, earliest=10)
+    (note,) = office.replies(LUKAS, office.introduce(), "B")
+    office.wait(days=7)
+    assert (office.held(), office.waiting()) == ([], [])
+    (answer,) = office.replies(DANA, note, "approve")
+    assert (answer.to, office.booked()) == ([DANA], [])
+    with pytest.raises(BadInput, match="Nothing waits"):
+        office.desk.approve(office.thread)
+
+
+def test_other_business_goes_to_the_owner_and_leaves_a_waiting_pick_alone(office):
+    office.configure(tier=1)
+    offer = office.introduce()
+    office.replies(LUKAS, offer, "B")
+    (note,) = office.replies(LUKAS, offer, "Could you send me the signed contract?")
+    assert "signed contract" in note.text
+    assert office.replies(DANA, note, "approve") == []
+    office.approve()
+    assert len(office.booked()) == 1
+
+
+def test_a_booking_link_is_the_owners_business(office):
+    (note,) = office.replies(
+        LUKAS, office.introduce(), "Just grab a slot here: https://calendly.com/lukas/30min"
+    )
+    assert "booking link" in note.subject
+
+
+def test_in_trial_even_a_question_to_the_guest_waits(office):
+    office.configure(tier=0)
+    (note,) = office.replies(LUKAS, office.introduce(), "How about 20 January at 2pm?")
+    (question,) = office.approve()
+    assert question.to == [LUKAS]
+    assert question.text.splitlines()[2] in note.text
+
+
+def test_a_guest_who_cannot_be_understood_is_asked_twice_and_no_more(office):
+    last = office.introduce()
+    for _ in range(3):
+        (last,) = office.replies(LUKAS, last, "Sounds good, book it.")
+    assert [mail.to for mail in office.sent] == [[LUKAS], [LUKAS], [LUKAS], [DANA]]
+    assert office.booked() == []
