@@ -1,0 +1,1 @@
+"""Our mail and calendar writes, against software that others wrote."""

@@ -1,0 +1,3 @@
+from server_fixtures.cyrus import cyrus
+
+__all__ = ["cyrus"]
