@@ -3,6 +3,7 @@
 The names in `__all__` are the whole public interface.
 """
 
+import logging
 from typing import TYPE_CHECKING
 
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Assistant", "BadInput", "BadSettings", "FreebusyError", "TryLater", "Waiting"]
 
+logging.getLogger(__name__).addHandler(logging.NullHandler())
+
 
 def __getattr__(name: str) -> object:
     """The service is slow to import, and `freebusy --help` does not need it."""
@@ -21,3 +24,7 @@ def __getattr__(name: str) -> object:
     from freebusy_itip._service import assistant
 
     return getattr(assistant, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *(name for name in globals() if name.startswith("_"))})

@@ -1,3 +1,3 @@
 from freebusy_itip._frontends.cli import main
 
-main()
+raise SystemExit(main())

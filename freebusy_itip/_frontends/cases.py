@@ -9,12 +9,12 @@ from freebusy_itip._core.model.reading import Reading
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.reading.mail import split_body
 from freebusy_itip._core.reading.words import Context, ShownRow, read_words
+from freebusy_itip._frontends.years import YEARS
 
 _FORM = (
     'A case needs "id", "text", "from" (guest or owner), "sent" (RFC 3339) and "owner_zone" (IANA), '
     'and may have "known_zone", "offered" and "booked".'
 )
-_YEARS = range(1970, 3000)
 
 
 def answer_case(case: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +44,7 @@ def _context(case: dict[str, Any]) -> Context:
 
 def _instant(text: str) -> datetime:
     instant = datetime.fromisoformat(text)
-    if instant.tzinfo is None or instant.year not in _YEARS:
+    if instant.tzinfo is None or instant.year not in YEARS:
         raise ValueError(f"{text!r} has no offset from UTC, or is centuries away")
     return instant
 

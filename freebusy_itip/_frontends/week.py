@@ -13,9 +13,11 @@ from freebusy_itip._service.desk import Desk
 _CELL = timedelta(minutes=15)
 _HOURS = range(8, 19)
 _LOOKS = {"booked": ("█", "green"), "held": ("▒", "yellow"), "busy": ("░", "blue"), "free": ("·", "dim")}
+_ASCII = {"booked": "#", "held": "h", "busy": "-", "free": "."}
 
 
-def week_picture(desk: Desk, days: Sequence[date]) -> Text:
+def week_picture(desk: Desk, days: Sequence[date], *, ascii_only: bool = False) -> Text:
+    looks = {name: (_ASCII[name] if ascii_only else mark, style) for name, (mark, style) in _LOOKS.items()}
     zone, taken = desk.workplace.rules.zone, desk.views.taken()
     layers = {
         "booked": [one.span for one in taken if not one.expires],
@@ -29,10 +31,10 @@ def week_picture(desk: Desk, days: Sequence[date]) -> Text:
         for quarter in range(len(_HOURS) * 4):
             cell = Span.of(datetime.combine(day, time(_HOURS[0]), zone) + quarter * _CELL, _CELL)
             picture.append(
-                *_LOOKS[next((name for name in layers if any(map(cell.overlaps, layers[name]))), "free")]
+                *looks[next((name for name in layers if any(map(cell.overlaps, layers[name]))), "free")]
             )
         picture.append("\n")
     picture.append(" " * 12)
-    for name, look in reversed(_LOOKS.items()):
+    for name, look in reversed(looks.items()):
         picture.append(*look).append(f" {name}  ")
     return picture

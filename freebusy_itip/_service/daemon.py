@@ -37,7 +37,7 @@ class Daemon:
         log.info("Stopped.")
 
     def stop(self) -> None:
-        """Safe in a signal handler. The pass in hand is finished first."""
+        """From any thread. The pass in hand is finished first."""
         self._stopping = True
         self._interrupt.set()
 
@@ -87,7 +87,7 @@ class Daemon:
                 collector.wait(seconds, self._interrupt)
             except FreebusyError as error:
                 log.warning("%s: %s", MAILBOX, error)
-                self._backoff.failed(MAILBOX, now)
+                self._backoff.failed(MAILBOX, self._place.now())
         else:
             self._interrupt.wait(seconds)
         self._interrupt.clear()

@@ -1,12 +1,13 @@
 """Collecting mail by IMAP. From a mailbox shared with the owner, only what concerns the assistant."""
 
 import logging
+import sqlite3
 import threading
 
 from freebusy_itip._adapters.mail.imap import Cursor, Fetched, Folder, Glimpse, Mailbox
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.codec import decode, encode
-from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.errors import BadInput, FreebusyError
 from freebusy_itip._core.model.mail import Automatic, Source
 from freebusy_itip._core.reading.mail import read_mail
 from freebusy_itip._service.intake import Intake
@@ -17,12 +18,8 @@ log = logging.getLogger(__name__)
 
 class Collector:
     def __init__(self, workplace: Workplace, intake: Intake, mailbox: Mailbox) -> None:
-        self._place, self._database, self._intake, self._mailbox = (
-            workplace,
-            workplace.store.database,
-            intake,
-            mailbox,
-        )
+        self._place, self._intake, self._mailbox = workplace, intake, mailbox
+        self._database = workplace.store.database
         self._shared = workplace.settings.shared_mailbox
 
     def collect(self) -> None:
@@ -33,6 +30,8 @@ class Collector:
             with self._database.transaction():
                 self._keep(fetched)
                 self._database.remember(f"cursor {fetched.folder}", encode(Cursor, fetched.cursor))
+        if len(cursors) < len(folders):
+            log.info("Watching the mailbox from now on. Mail that is already there is left alone.")
 
     def wait(self, seconds: float, interrupt: threading.Event) -> None:
         self._mailbox.wait(seconds, interrupt)
@@ -60,6 +59,14 @@ class Collector:
                     fetched.raw, Source.SENT if fetched.folder is Folder.SENT else Source.INBOX
                 )
         except BadInput as error:
-            what = f"mail {fetched.cursor.last_uid} in {fetched.folder}"
-            log.warning("Passed over %s: %s", what, error)
-            self._place.store.audit.add(AuditLine(self._place.now(), None, what, Verdict.IGNORED, str(error)))
+            self._pass_over(fetched, str(error))
+        except (FreebusyError, sqlite3.Error):
+            raise
+        except Exception:  # a mail that breaks the reader must not hold up all the mail behind it
+            log.exception("A mail could not be read.")
+            self._pass_over(fetched, "It could not be read. It is still in the mailbox.")
+
+    def _pass_over(self, fetched: Fetched, why: str) -> None:
+        what = f"mail {fetched.cursor.last_uid} in {fetched.folder}"
+        log.warning("Passed over %s: %s", what, why)
+        self._place.store.audit.add(AuditLine(self._place.now(), None, what, Verdict.IGNORED, why))

@@ -1,32 +1,45 @@
 """The `freebusy` command. Commands import what they need when they run, to keep the others quick."""
 
-import logging
 import os
 import sys
+from collections.abc import Sequence
 
-from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
+from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError
 from freebusy_itip._frontends.cli import listings, orders, reading, running
 from freebusy_itip._frontends.cli.app import app
+from freebusy_itip._frontends.cli.terminal import flush_output, prepare_streams
 
 __all__ = ["listings", "main", "orders", "reading", "running"]
 
 # As in sysexits.h, so that a mail server can pipe to us.
-_STATUS = {BadInput: 65, TryLater: 75, BadSettings: 78}
-_USAGE, _CLICKS_USAGE = 64, 2
+_DONE, _USAGE, _BAD_INPUT, _TRY_LATER, _BAD_SETTINGS = 0, 64, 65, 75, 78
+_TYPERS_USAGE = 2
 
 
-def main() -> None:
-    logging.getLogger("freebusy_itip").addHandler(logging.NullHandler())
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns the exit status."""
+    prepare_streams()
     try:
-        app(prog_name="freebusy")
+        app(arguments, prog_name="freebusy")
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # the reader has seen enough, as `head` does
+            return _DONE
+        return _USAGE if ending.code == _TYPERS_USAGE else int(ending.code or _DONE)
     except FreebusyError as error:
         print(f"freebusy: {error}", file=sys.stderr)
-        sys.exit(next(status for kind, status in _STATUS.items() if isinstance(error, kind)))
-    except SystemExit as ending:
-        sys.exit(_USAGE if ending.code == _CLICKS_USAGE else ending.code)
+        return _status_of(error)
     except Exception as error:
         if os.environ.get("FREEBUSY_DEBUG"):
             raise
         # A mail server keeps the mail after 75, and would bounce it after anything else.
         print(f"freebusy: unexpected {error!r}. Set FREEBUSY_DEBUG=1 to see where.", file=sys.stderr)
-        sys.exit(_STATUS[TryLater])
+        return _TRY_LATER
+    finally:
+        flush_output()
+    return _DONE
+
+
+def _status_of(error: FreebusyError) -> int:
+    if isinstance(error, BadInput):
+        return _BAD_INPUT
+    return _BAD_SETTINGS if isinstance(error, BadSettings) else _TRY_LATER

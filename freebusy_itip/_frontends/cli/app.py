@@ -1,12 +1,16 @@
 """The options that every command shares."""
 
+import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from freebusy_itip._frontends.years import YEARS
 
 if TYPE_CHECKING:
     from freebusy_itip._service.desk import Desk
@@ -24,7 +28,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @dataclass(frozen=True, slots=True)
-class _Options:
+class Options:
     config: Path | None
     now: datetime | None
 
@@ -34,9 +38,17 @@ def _instant(text: str) -> datetime:
         moment = datetime.fromisoformat(text.strip().upper())
     except ValueError:
         moment = None
-    if moment is None or moment.tzinfo is None:
+    if moment is None or moment.tzinfo is None or moment.year not in YEARS:
         raise typer.BadParameter(f"{text!r} is not an instant. Write one like 2027-01-11T09:00:00-08:00.")
     return moment
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"freebusy {version('freebusy-itip')}")
+        raise typer.Exit
 
 
 @app.callback()
@@ -52,14 +64,23 @@ def options(
         datetime | None,
         typer.Option(metavar="INSTANT", parser=_instant, help="Replaces the clock (RFC 3339)."),
     ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
-    context.obj = _Options(config, now)
+    context.obj = Options(config, now)
 
 
-def open_desk(context: typer.Context) -> "closing[Desk]":
+def open_desk(context: typer.Context, *, ticking: bool = False) -> "closing[Desk]":
+    """With `ticking`, the clock runs on from `--now`. On one that stands still, mail never settles."""
     from freebusy_itip._service.desk import Desk
     from freebusy_itip._service.settings import default_settings_path
 
-    given: _Options = context.obj
-    now = given.now
-    return closing(Desk.open(given.config or default_settings_path(), (lambda: now) if now else None))
+    given: Options = context.obj
+    clock = _clock(given.now, ticking) if given.now else None
+    return closing(Desk.open(given.config or default_settings_path(), clock))
+
+
+def _clock(start: datetime, ticking: bool) -> Callable[[], datetime]:
+    began = time.monotonic()
+    return lambda: start + timedelta(seconds=time.monotonic() - began if ticking else 0)

@@ -3,11 +3,12 @@
 import json
 import sys
 from dataclasses import asdict
-from datetime import datetime
+from datetime import UTC, datetime
 
 import typer
 
 from freebusy_itip._frontends.cli.app import JsonOption, ThreadArgument, app, open_desk
+from freebusy_itip._frontends.cli.terminal import say
 
 
 @app.command()
@@ -24,7 +25,7 @@ def waiting(context: typer.Context, as_json: JsonOption = False) -> None:
     blocks = [
         "\n  ".join([q.thread, *q.reason.splitlines(), *(f"  {r}" for r in q.replies)]) for q in questions
     ]
-    print("\n\n".join(blocks) or "Nothing waits for you.")
+    say("\n\n".join(blocks) or "Nothing waits for you.")
 
 
 @app.command()
@@ -54,19 +55,16 @@ def show(context: typer.Context, thread: ThreadArgument, as_json: JsonOption = F
     from freebusy_itip._core.writing.times import moment_text
 
     with open_desk(context) as desk:
-        found, history, zone = (
-            desk.views.thread(thread),
-            desk.views.history(thread),
-            desk.workplace.rules.zone,
-        )
+        found, history = desk.views.thread(thread), desk.views.history(thread)
+        zone = desk.workplace.rules.zone
     guests = [guest.address for guest in found.guests]
     if as_json:
         steps = [{"at": at, "what": what} for at, what in history]
         _print_json({"thread": found.id, "subject": found.subject, "guests": guests, "history": steps})
         return
-    print(f"{found.subject or '(no subject)'}, with {', '.join(guests) or 'nobody'}")
+    say(f"{found.subject or '(no subject)'}, with {', '.join(guests) or 'nobody'}")
     for at, what in history:
-        print(f"{moment_text(at, zone):<26} {what}")
+        say(f"{moment_text(at, zone):<26} {what}")
 
 
 @app.command()
@@ -84,7 +82,7 @@ def audit(context: typer.Context, as_json: JsonOption = False) -> None:
         why = "".join(
             [f": {line.reason}" if line.reason else "", f" (for {line.approver})" if line.approver else ""]
         )
-        print(f"{_utc(line.at)}  {line.thread or '-':<8}  {line.verdict:<9}  {line.effect}{why}")
+        say(f"{_utc(line.at)}  {line.thread or '-':<8}  {line.verdict:<9}  {line.effect}{why}")
 
 
 @app.command()
@@ -101,10 +99,8 @@ def _list_taken(context: typer.Context, as_json: bool, *, held: bool) -> None:
     from freebusy_itip._core.writing.times import moment_text, span_text
 
     with open_desk(context) as desk:
-        found, zone = (
-            [one for one in desk.views.taken() if bool(one.expires) == held],
-            desk.workplace.rules.zone,
-        )
+        found = [one for one in desk.views.taken() if bool(one.expires) == held]
+        zone = desk.workplace.rules.zone
     if as_json:
         _print_json(
             [
@@ -116,7 +112,7 @@ def _list_taken(context: typer.Context, as_json: bool, *, held: bool) -> None:
         return
     for one in found:
         until = f"  until {moment_text(one.expires, zone)}" if one.expires else ""
-        print(f"{one.thread}  {span_text(one.span, zone):<37} {', '.join(one.guests)}{until}")
+        say(f"{one.thread}  {span_text(one.span, zone):<37} {', '.join(one.guests)}{until}")
     if not found:
         print("Nothing is held." if held else "Nothing is booked.")
 
@@ -126,4 +122,4 @@ def _print_json(value: object) -> None:
 
 
 def _utc(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from freebusy_itip._frontends.cli.app import ThreadArgument, app, open_desk
+from freebusy_itip._frontends.cli.terminal import say
 
 
 @app.command()
@@ -14,7 +15,7 @@ def approve(context: typer.Context, thread: ThreadArgument) -> None:
     Example: freebusy approve k3vq7tza
     """
     with open_desk(context) as desk:
-        print(*desk.approve(thread), sep="\n")
+        say(*desk.approve(thread))
 
 
 @app.command()
@@ -24,7 +25,7 @@ def decline(context: typer.Context, thread: ThreadArgument) -> None:
     Example: freebusy decline k3vq7tza
     """
     with open_desk(context) as desk:
-        print(*desk.decline(thread), sep="\n")
+        say(*desk.decline(thread))
 
 
 @app.command()
@@ -44,7 +45,7 @@ def move(
     with open_desk(context) as desk:
         place = desk.workplace
         start = typed_start(" ".join(when), place.rules.zone, place.now()) if when else None
-        print(*desk.move(thread, start), sep="\n")
+        say(*desk.move(thread, start))
 
 
 @app.command()
@@ -54,4 +55,4 @@ def cancel(context: typer.Context, thread: ThreadArgument) -> None:
     Example: freebusy cancel k3vq7tza
     """
     with open_desk(context) as desk:
-        print(*desk.cancel(thread), sep="\n")
+        say(*desk.cancel(thread))

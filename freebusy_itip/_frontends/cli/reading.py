@@ -9,6 +9,7 @@ import typer
 
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._frontends.cli.app import JsonOption, app
+from freebusy_itip._frontends.cli.terminal import say
 
 # Enough to see that something is past the limit for a mail, without reading all of it.
 _MOST_BYTES = 64 * 1024 * 1024
@@ -39,7 +40,7 @@ def read(
             found = {"file": str(file), **describe_file(file.suffix.lower(), bytes_of(file))}
         except BadInput as error:
             found, refused = {"file": str(file), "error": str(error)}, refused + 1
-        print(json.dumps(found) if as_json else _in_words(found))
+        say(json.dumps(found) if as_json else _in_words(found))
     if refused and not as_json:
         raise BadInput(f"{refused} of {len(files)} files could not be read; each says why above.")
 
@@ -61,7 +62,7 @@ def _answer_cases() -> None:
         try:
             if line.strip():
                 print(json.dumps(answer_case(json.loads(line))), flush=True)
-        except (ValueError, BadInput) as error:
+        except (ValueError, RecursionError, BadInput) as error:
             raise BadInput(f"Line {number} is not a case: {error}") from error
 
 

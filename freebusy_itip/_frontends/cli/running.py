@@ -3,6 +3,7 @@
 import logging
 import signal
 import sys
+import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -45,18 +46,20 @@ def run(context: typer.Context) -> None:
     from freebusy_itip._service.daemon import Daemon
 
     handler, log = logging.StreamHandler(sys.stderr), logging.getLogger("freebusy_itip")
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S%z"))
     log.addHandler(handler)
     log.setLevel(logging.INFO)
-    with open_desk(context) as desk:
+    with open_desk(context, ticking=True) as desk:
         daemon = Daemon(desk)
         for ending in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(ending, lambda *_: daemon.stop())
+            # A handler may interrupt the very code that holds the lock which `stop` takes.
+            signal.signal(ending, lambda *_: threading.Thread(target=daemon.stop).start())
         daemon.run()
 
 
 @app.command()
 def demo(
+    context: typer.Context,
     play: Annotated[bool, typer.Option("--play", help="Type the guest's replies yourself.")] = False,
 ) -> None:
     """Watch a meeting get booked, on embedded servers. Needs no settings, account or network.
@@ -65,4 +68,8 @@ def demo(
     """
     from freebusy_itip._frontends.demo.story import run_demo
 
-    run_demo(play=play)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers are stopped
+    try:
+        run_demo(context.obj.now, play=play)
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -87,9 +87,9 @@ class Stage:
 
 
 @contextmanager
-def open_stage() -> Iterator[Stage]:
+def open_stage(now: datetime | None) -> Iterator[Stage]:
     """It starts on the coming Monday, so that a calendar app finds the holds close to today."""
-    today = datetime.now(ZONE).date()
+    today = (now or datetime.now(UTC)).astimezone(ZONE).date()
     monday = datetime.combine(today + timedelta(7 - today.weekday()), time(9), ZONE)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="freebusy-demo-")))

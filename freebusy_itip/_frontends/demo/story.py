@@ -1,6 +1,7 @@
 """`freebusy demo`: one meeting, from the cc to the invitation, through the real engine."""
 
-from datetime import timedelta
+import sys
+from datetime import datetime, timedelta
 from email.message import EmailMessage
 from email.utils import parseaddr
 
@@ -34,7 +35,7 @@ class Telling:
     def pick(self) -> None:
         self._say("Each row is on Dana's calendar as a tentative hold. Lukas answers.")
         self._reply(LUKAS, "B, CET")
-        self._say("The hold has become the event. To answer for Lukas yourself: freebusy demo --play")
+        self._say("The hold has become the event.\nTo answer for Lukas yourself: freebusy demo --play")
 
     def play(self) -> None:
         radicale = self._stage.radicale
@@ -52,7 +53,7 @@ class Telling:
 
     def _prompt(self) -> str:
         try:
-            return input("Lukas> ").strip()
+            return input("Lukas> " if sys.stdin.isatty() else "").strip()
         except (EOFError, KeyboardInterrupt):
             return ""
 
@@ -88,14 +89,15 @@ class Telling:
     def _show_week(self) -> None:
         taken = [one.span.start.astimezone(ZONE).date() for one in self._stage.desk.views.taken()]
         week = [self._first_day + timedelta(days) for days in range(5)]
-        self._console.print(week_picture(self._stage.desk, sorted({*week, *taken})))
+        days, ascii_only = sorted({*week, *taken}), self._console.options.ascii_only
+        self._console.print(week_picture(self._stage.desk, days, ascii_only=ascii_only))
 
     def _say(self, words: str) -> None:
         self._console.print(f"\n{words}\n", style="bold")
 
 
-def run_demo(*, play: bool) -> None:
-    with open_stage() as stage:
+def run_demo(now: datetime | None, *, play: bool) -> None:
+    with open_stage(now) as stage:
         telling = Telling(stage)
         telling.introduce()
         if play:
