@@ -55,12 +55,7 @@ def live_starts(office, cyrus):
     return [event.start for event in office.ours() + cyrus.events() if event.get("STATUS") != "CANCELLED"]
 
 
-DECLINES = pytest.mark.xfail(
-    strict=True, reason="our DELETE lacks Schedule-Reply: F, so Cyrus mails a refusal"
-)
-
-
-@pytest.mark.parametrize("cyrus_first", [True, pytest.param(False, marks=DECLINES)])
+@pytest.mark.parametrize("cyrus_first", [True, False])
 def test_an_invitation_that_we_file_first_stays_one_event_through_its_changes(office, cyrus, cyrus_first):
     office.configure(tier=3)
     office.introduce()

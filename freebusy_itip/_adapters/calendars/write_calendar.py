@@ -61,7 +61,8 @@ class WriteCalendar:
         self._check(reply)
 
     def delete(self, event: StoredEvent) -> None:
-        reply = self._send("DELETE", event.href, "", {"If-Match": event.etag})
+        # A server that put its own attendees on our copy would decline in the owner's name (RFC 6638 8.1).
+        reply = self._send("DELETE", event.href, "", {"If-Match": event.etag, "Schedule-Reply": "F"})
         # If-Match also fails when there is nothing to match, and some servers say that first.
         if reply.status not in (404, 410) and not (reply.status == 412 and self._is_gone(event)):
             self._check(reply)
