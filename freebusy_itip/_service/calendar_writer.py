@@ -1,14 +1,16 @@
 """Making one write to the calendar, conditionally, so that making it twice or late harms nothing."""
 
 from freebusy_itip._adapters.calendars.port import Conflict, StoredEvent
-from freebusy_itip._core.itip.calendar_copy import booking_event, hold_event, read_event
+from freebusy_itip._core.itip.calendar_copy import EventCopy, booking_event, hold_event, read_event
 from freebusy_itip._core.model.effects import CalendarWrite, DeleteEvent, PutBooking, PutHold
 from freebusy_itip._core.model.errors import TryLater
 from freebusy_itip._core.model.inputs import CalendarEdit, EventChanged, EventDeleted
+from freebusy_itip._core.model.spans import Span
 from freebusy_itip._service.watch import Watch
 from freebusy_itip._service.workplace import Workplace
 
 _TRIES = 3
+_EDITED = "you had changed the event on your calendar."
 
 
 class Overtaken(Exception):
@@ -41,46 +43,62 @@ class CalendarWriter:
             self._calendars.delete(stored)
 
     def _put(self, put: PutHold | PutBooking) -> None:
-        if put.renews if isinstance(put, PutHold) else put.previous or put.over_hold:
-            self._update(put)
+        if _is_new(put) and self._create(put):
             return
-        try:
-            self._calendars.create(put.uid, self._text(put, None))
-        except Conflict as conflict:
-            if not self.is_written(put):
-                raise Overtaken("the calendar has an event with that UID already.") from conflict
-
-    def _update(self, put: PutHold | PutBooking) -> None:
         stored = self._calendars.read(put.uid)
         if self._bears(stored, put):
             return
-        if isinstance(put, PutBooking) and put.previous:
-            was, moves = put.previous.span, put.previous.span != put.booking.span
-            edit = self._watch.edit_to(put.uid, stored, {was, put.booking.span}) if moves else None
-            if stored is None and moves and edit is None:
-                raise TryLater(
-                    "A meeting that is to be moved is not on the calendar. I will look again shortly."
-                )
-        else:
-            edit = self._edit_to_hold(put, stored)
-        if edit:
-            raise Overtaken("you had changed the event on your calendar.", edit)
-        if stored:  # otherwise only the guest list was to change, and the watch deals with the deletion
+        if _is_new(put):
+            self._expect_ours(stored, put)
+        elif isinstance(put, PutHold):
+            self._expect_hold(stored, put.uid, put.span)
+        elif not put.previous:
+            self._expect_hold(stored, put.uid, put.over_hold)
+        elif put.previous.span != put.booking.span:
+            self._expect_booking(stored, put.uid, {put.previous.span, put.booking.span})
+        if stored:  # otherwise only its details were to change, and the watch deals with its absence
             self._calendars.replace(stored, self._text(put, stored.ical))
 
-    def _edit_to_hold(self, put: PutHold | PutBooking, stored: StoredEvent | None) -> CalendarEdit | None:
+    def _create(self, put: PutHold | PutBooking) -> bool:
+        try:
+            self._calendars.create(put.uid, self._text(put, None))
+        except Conflict:
+            return False
+        return True
+
+    def _expect_ours(self, stored: StoredEvent | None, put: PutHold | PutBooking) -> None:
+        """An event that is being put back may still be there, marked cancelled or dragged into the past."""
+        mark = self._copy(stored).mark
+        if mark is None or mark.thread != put.mark.thread:
+            raise Overtaken("the calendar has an event with that UID already.")
+
+    def _expect_hold(self, stored: StoredEvent | None, uid: str, held: Span | None) -> None:
         """One look is enough here: the worst that can come of it is a fresh offer."""
-        copy = read_event(stored.ical, self._place.rules.zone) if stored else None
-        if copy is None or copy.cancelled or copy.span is None:
-            return EventDeleted(put.uid)
-        held = put.span if isinstance(put, PutHold) else put.over_hold
-        return None if copy.span == held else EventChanged(put.uid, copy.span)
+        copy = self._copy(stored)
+        if copy.cancelled or copy.span is None:
+            raise Overtaken(_EDITED, EventDeleted(uid))
+        if copy.span != held:
+            raise Overtaken(_EDITED, EventChanged(uid, copy.span))
+
+    def _expect_booking(self, stored: StoredEvent | None, uid: str, spans: set[Span | None]) -> None:
+        seen = self._watch.look(uid, stored)
+        if seen is None:
+            raise TryLater("A meeting that is to be moved is not on the calendar. I will look again shortly.")
+        if isinstance(seen, EventDeleted) or seen.calendar or seen.span not in spans:
+            raise Overtaken(_EDITED, seen)
+
+    def _copy(self, stored: StoredEvent | None) -> EventCopy:
+        return read_event(stored.ical if stored else "", self._place.rules.zone)
 
     def _bears(self, stored: StoredEvent | None, put: PutHold | PutBooking) -> bool:
-        mark = read_event(stored.ical, self._place.rules.zone).mark if stored else None
+        mark = self._copy(stored).mark
         return mark is not None and (mark.thread, mark.revision) == (put.mark.thread, put.mark.revision)
 
     def _text(self, put: PutHold | PutBooking, existing: str | None) -> str:
         if isinstance(put, PutHold):
             return hold_event(put, self._place.now(), existing)
         return booking_event(put, self._place.rules, self._place.now(), existing)
+
+
+def _is_new(put: PutHold | PutBooking) -> bool:
+    return not (put.renews if isinstance(put, PutHold) else put.previous or put.over_hold)

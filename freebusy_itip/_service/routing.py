@@ -7,8 +7,9 @@ from freebusy_itip._core.engine.arrivals import Arrival, Placed, bare_subject, i
 from freebusy_itip._core.engine.itip import invited_address
 from freebusy_itip._core.engine.turn import upcoming_booking
 from freebusy_itip._core.itip.read import uid_in
-from freebusy_itip._core.model.booking import ItipMessage, Method
+from freebusy_itip._core.model.booking import Instance, ItipMessage, Method
 from freebusy_itip._core.model.mail import Mail
+from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.notes import question_id_in
 from freebusy_itip._service import keys
@@ -85,42 +86,41 @@ class Router:
 
     def _of_guests_mail(self, arrival: Arrival, sender: str) -> Placed | None:
         mail, cites = arrival.mail, self.cites(arrival.mail)
-        uid = (
-            arrival.itip.uid
-            if arrival.itip
-            else uid_in(mail.calendar)
-            if arrival.unreadable and mail.calendar
-            else None
-        )
+        uid = _uid_of(arrival)
         by_uid = self._journal.threads_with(keys.event(uid)) if uid else []
-        linked = by_uid or [*self._by_references(mail.references), *self._by_subject(mail, [sender])]
-        if thread := next(
-            (thread for thread in linked if thread.guest_for(sender)), next(iter(linked), None)
-        ):
+        if linked := by_uid or [*self._by_references(mail.references), *self._by_subject(mail, [sender])]:
+            thread = next((thread for thread in linked if thread.guest_for(sender)), linked[0])
             return Placed(thread, cites=self._on(thread, cites))
-        if arrival.itip:
-            thread = self._of_invitation(arrival, arrival.itip, sender)
-        elif is_addressed(mail, self._rules) and len(active := list(self._active(sender))) == 1:
-            thread = active[0]
-        return Placed(thread, by_sender_alone=True) if thread else None
+        likely = (
+            self._of_itip(mail, arrival.itip, sender) if arrival.itip else self._of_sender(arrival, sender)
+        )
+        return Placed(likely, by_sender_alone=True) if likely else None
 
-    def _of_invitation(self, arrival: Arrival, message: ItipMessage, sender: str) -> Thread | None:
+    def _of_sender(self, arrival: Arrival, sender: str) -> Thread | None:
+        threads = list(self._active(sender))
+        if not is_addressed(arrival.mail, self._rules):
+            # A meeting that cannot be read may be the invitation that we are waiting for.
+            threads = [one for one in threads if arrival.unreadable and (one.they_invite or one.expected)]
+        return threads[0] if len(threads) == 1 else None
+
+    def _of_itip(self, mail: Mail, message: ItipMessage, sender: str) -> Thread | None:
         """Calendar apps cite no mail, so a new UID is matched by who sends it, and for when."""
         named = [message.organizer.email, message.organizer.address] if message.organizer else []
         threads = [thread for address in (sender, *filter(None, named)) for thread in self._active(address)]
-        addressed, said = is_addressed(arrival.mail, self._rules), message.instances[0]
+        addressed, said = is_addressed(mail, self._rules), message.instances[0]
         if message.method not in {Method.REQUEST, Method.CANCEL}:
             return next(iter(threads), None) if addressed else None
-        for thread in threads:
-            booked = thread.live_booking and thread.live_booking.span
-            if said.timing and (thread.hold_over(said.timing.span) or booked == said.timing.span):
-                return thread
+        by_time = [thread for thread in threads if said.timing and _keeps(thread, said.timing.span)]
+        looking = [one for one in threads if one.search and (addressed or self._could_be(one, said))]
+        return next(iter(by_time or looking), None)
+
+    def _could_be(self, thread: Thread, said: Instance) -> bool:
+        """Whether an invitation for the owner, at a time that we do not hold, is for this meeting."""
+        if upcoming_booking(thread, self._rules, self._place.now()) and not thread.holds:
+            return False  # a move that came to nothing must not let another meeting replace this one
         others = [one.address for one in said.attendees if not self._rules.is_ours(one.address)]
-        for thread in threads:
-            same_people = all(map(thread.guest_for, others)) and not (said.timing and said.timing.repeats)
-            if thread.search and (addressed or thread.they_invite or same_people):
-                return thread
-        return None
+        same_people = all(map(thread.guest_for, others)) and not (said.timing and said.timing.repeats)
+        return thread.they_invite or same_people
 
     def _by_references(self, references: Iterable[str], own_id: str | None = None) -> Iterator[Thread]:
         """With `own_id`, also a thread whose first mail was a reply that overtook this one."""
@@ -143,3 +143,13 @@ class Router:
         return tuple(
             c for c in cites if any(t.id == thread.id for t in self._journal.threads_with(keys.our_mail(c)))
         )
+
+
+def _uid_of(arrival: Arrival) -> str | None:
+    if arrival.itip:
+        return arrival.itip.uid
+    return uid_in(arrival.mail.calendar) if arrival.unreadable and arrival.mail.calendar else None
+
+
+def _keeps(thread: Thread, span: Span) -> bool:
+    return bool(thread.hold_over(span) or (thread.live_booking and thread.live_booking.span == span))

@@ -1,15 +1,15 @@
 """Noticing what the owner has done to our events in their calendar app."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 from freebusy_itip._adapters.calendars.port import StoredEvent
-from freebusy_itip._core.engine.turn import coming_times
+from freebusy_itip._core.engine.edits import is_news
+from freebusy_itip._core.engine.turn import upcoming_booking
 from freebusy_itip._core.itip.calendar_copy import read_event
-from freebusy_itip._core.model.booking import Booking
+from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.inputs import CalendarEdit, EventChanged, EventDeleted
-from freebusy_itip._core.model.questions import Reason
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._service.workplace import Workplace
@@ -20,89 +20,68 @@ SECOND_LOOK_AFTER = timedelta(seconds=30)
 
 class Watch:
     def __init__(self, workplace: Workplace) -> None:
-        self._place, self._calendars, self._notebook = (
-            workplace,
-            workplace.calendars,
-            workplace.store.database,
-        )
+        self._place, self._calendars = workplace, workplace.calendars
+        self._notebook = workplace.store.database
 
     def edits(self, threads: Sequence[Thread], *, elsewhere_too: bool) -> dict[str, list[CalendarEdit]]:
         """By thread. Looking on other calendars takes several requests, so it need not be done each time."""
-        bookings = {thread.id: booking for thread in threads if (booking := self._watched_booking(thread))}
-        here = [booking.uid for booking in bookings.values() if not booking.elsewhere]
-        polled = self._calendars.poll([*here, *(hold.uid for thread in threads for hold in thread.holds)])
-        found: dict[str, list[CalendarEdit | None]] = {}
-        for thread in threads:
-            holds = [hold for hold in thread.holds if hold.uid in polled]
-            found[thread.id] = [self.edit_to(hold.uid, polled[hold.uid], {hold.span}) for hold in holds]
-            if (booking := bookings.get(thread.id)) and (elsewhere_too or not booking.elsewhere):
-                found[thread.id].append(self._edit_to_booking(thread, booking, polled))
-        several = (
-            sum(self._notebook.recall(_missing(booking.uid)) is not None for booking in bookings.values()) > 1
-        )
-        return {
-            thread: [
-                replace(edit, with_others=several) if isinstance(edit, EventDeleted) else edit
-                for edit in real
-            ]
-            for thread, edits in found.items()
-            if (real := list(filter(None, edits)))
-        }
+        rules, now = self._place.rules, self._place.now()
+        bookings = [booking for thread in threads if (booking := upcoming_booking(thread, rules, now))]
+        holds = [hold.uid for thread in threads for hold in thread.holds]
+        polled = self._calendars.poll([*holds, *(one.uid for one in bookings if not one.elsewhere)])
+        seen = {uid: self.look(uid, stored) for uid, stored in polled.items()}
+        if elsewhere_too:
+            seen |= {one.uid: self._search(one.uid, one.elsewhere) for one in bookings if one.elsewhere}
+        self._note_if_several_are_missing([booking.uid for booking in bookings])
+        return {thread.id: news for thread in threads if (news := list(self._news(thread, seen)))}
 
-    def edit_to(
-        self, uid: str, stored: StoredEvent | None, expected: Collection[Span | None]
-    ) -> CalendarEdit | None:
-        """`stored` is the event on the write calendar. With nothing `expected`, its time is not compared."""
+    def look(self, uid: str, stored: StoredEvent | None) -> CalendarEdit | None:
+        """Where an event is, given what the write calendar has. None if that is not certain yet."""
         if stored is None:
-            return self._absent(uid, None)
+            return self._search(uid, None)
         copy = read_event(stored.ical, self._place.rules.zone)
-        if copy.cancelled:
-            return self._gone(uid)
-        self._notebook.forget(_missing(uid))
-        return EventChanged(uid, copy.span) if copy.span and expected and copy.span not in expected else None
+        return self._absent(uid) if copy.cancelled else self._present(uid, copy.span, None)
 
     def settled(self, edits: Sequence[CalendarEdit]) -> None:
         for edit in edits:
             self._notebook.forget(_missing(edit.uid))
 
-    def _watched_booking(self, thread: Thread) -> Booking | None:
-        return (
-            thread.live_booking
-            if coming_times(thread.booking, self._place.rules, self._place.now())
-            else None
-        )
+    def _news(self, thread: Thread, seen: Mapping[str, CalendarEdit | None]) -> Iterator[CalendarEdit]:
+        for uid in sorted(thread.event_uids):
+            if (edit := seen.get(uid)) and is_news(thread, edit):
+                yield self._with_company(edit) if isinstance(edit, EventDeleted) else edit
 
-    def _edit_to_booking(
-        self, thread: Thread, booking: Booking, polled: Mapping[str, StoredEvent | None]
-    ) -> CalendarEdit | None:
-        if any(question.reason is Reason.VANISHED for question in thread.questions):
-            is_back = polled.get(booking.uid) and not self.edit_to(booking.uid, polled[booking.uid], ())
-            back = is_back and self._notebook.recall(_missing(booking.uid)) is None
-            return EventChanged(booking.uid, booking.span) if back and booking.span else None
-        if booking.elsewhere:
-            return self._absent(booking.uid, booking)
-        if booking.uid not in polled:
-            return None
-        # A server that processes invitations may have applied an update that the owner has yet to answer.
-        invitation = thread.invitation(booking.uid) or booking
-        return self.edit_to(
-            booking.uid, polled[booking.uid], () if booking.is_series else {booking.span, invitation.span}
-        )
-
-    def _absent(self, uid: str, known: Booking | None) -> CalendarEdit | None:
+    def _search(self, uid: str, last_seen: Elsewhere | None) -> CalendarEdit | None:
         if (copy := self._calendars.locate(uid)) is None:
-            return self._gone(uid)
-        self._notebook.forget(_missing(uid))
-        if copy.span is None or (known and copy == known.elsewhere):
-            return None
-        return EventChanged(uid, copy.span, None if self._calendars.read(uid) else copy.calendar)
+            return self._absent(uid)
+        # A copy that a server filed on the write calendar does not become ours by staying there.
+        stayed = last_seen is not None and last_seen.calendar == copy.calendar
+        came_home = not stayed and self._calendars.read(uid) is not None
+        return self._present(uid, copy.span, None if came_home else copy.calendar)
 
-    def _gone(self, uid: str) -> EventDeleted | None:
+    def _present(self, uid: str, span: Span | None, calendar: str | None) -> EventChanged | None:
+        self._notebook.forget(_missing(uid))
+        self._notebook.forget(_missing_with_others(uid))
+        return EventChanged(uid, span, calendar) if span else None
+
+    def _absent(self, uid: str) -> EventDeleted | None:
         now = self._place.now()
-        return (
-            EventDeleted(uid) if now - self._notebook.since(_missing(uid), now) >= SECOND_LOOK_AFTER else None
-        )
+        is_certain = now - self._notebook.since(_missing(uid), now) >= SECOND_LOOK_AFTER
+        return self._with_company(EventDeleted(uid)) if is_certain else None
+
+    def _note_if_several_are_missing(self, uids: Sequence[str]) -> None:
+        """Remembered until each is seen again, so that the last one left is no lone deletion."""
+        missing = [uid for uid in uids if self._notebook.recall(_missing(uid))]
+        for uid in missing if len(missing) > 1 else ():
+            self._notebook.since(_missing_with_others(uid), self._place.now())
+
+    def _with_company(self, deletion: EventDeleted) -> EventDeleted:
+        return replace(deletion, with_others=bool(self._notebook.recall(_missing_with_others(deletion.uid))))
 
 
 def _missing(uid: str) -> str:
     return f"missing {uid}"
+
+
+def _missing_with_others(uid: str) -> str:
+    return f"several missing {uid}"

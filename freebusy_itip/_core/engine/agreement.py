@@ -9,7 +9,7 @@ from freebusy_itip._core.engine.holds import hold_only
 from freebusy_itip._core.engine.offers import count_failed_round, offer_if_allowed, offer_slots
 from freebusy_itip._core.engine.post import QUESTION_LASTS, ask_owner
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.model.questions import Book, Reason
+from freebusy_itip._core.model.questions import Book, Dismiss, Reason
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span, hull
 from freebusy_itip._core.model.thread import Guest, Occasion
@@ -21,9 +21,7 @@ REASONS = {Obstacle.OUTSIDE_HOURS: Reason.OUTSIDE_HOURS, Obstacle.SHORT_NOTICE: 
 def on_times(turn: Turn, guest: Guest, spans: Sequence[Span], *, picked: bool, said: str = "") -> None:
     """`spans` are in the guest's order of preference. The first that fits is taken."""
     if turn.booked in spans:
-        turn.record(f"{guest.address} confirmed the booked time.")
-        if turn.thread.search:
-            bookings.close(turn)
+        _on_booked_time(turn, guest, said)
         return
     if picked and len(turn.thread.attending) > 1 and turn.thread.search:
         spans = _agreed_by_all(turn, guest, spans)
@@ -38,6 +36,14 @@ def on_times(turn: Turn, guest: Guest, spans: Sequence[Span], *, picked: bool, s
         if not picked:
             count_failed_round(turn)
         offer_if_allowed(turn, Occasion.SLOT_GONE if picked else Occasion.CANNOT_DO, said)
+
+
+def _on_booked_time(turn: Turn, guest: Guest, said: str) -> None:
+    turn.record(f"{guest.address} confirmed the booked time.")
+    if turn.search.may_move or turn.thread.expected:  # the owner expects a move, and must hear of this
+        ask_owner(turn, Reason.NOT_SCHEDULING, Dismiss(), said, who=guest.person)
+    elif turn.thread.search:
+        bookings.close(turn)
 
 
 def _obstacles(turn: Turn, spans: Sequence[Span]) -> dict[Span, Obstacle | None]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from freebusy_itip._core.engine.authority import is_stranger
+from freebusy_itip._core.engine.authority import is_stranger, may
 from freebusy_itip._core.engine.holds import hold_only, release_holds
 from freebusy_itip._core.engine.invitations import send_cancel, send_counter, send_refusal, send_request
 from freebusy_itip._core.engine.post import QUESTION_LASTS, drop_decision, send, tell_owner, writer_for
@@ -19,24 +19,22 @@ from freebusy_itip._core.model.booking import (
     Timing,
     Version,
 )
-from freebusy_itip._core.model.rules import WhoInvites
+from freebusy_itip._core.model.questions import Reason
+from freebusy_itip._core.model.rules import Tier, WhoInvites
 from freebusy_itip._core.model.spans import Span
-from freebusy_itip._core.model.thread import Expected, Wishes
+from freebusy_itip._core.model.thread import Expected, Thread, Wishes
 from freebusy_itip._core.writing import names
 from freebusy_itip._core.writing.notes import BLOCK_ELSEWHERE, News, not_mine_to_change
 
 
 def take(turn: Turn, span: Span) -> None:
     """Make this the meeting's time, in whichever way our side of it can."""
-    booking, thread = turn.booking, turn.thread
-    defers = turn.rules.who_invites is WhoInvites.THEIR_ASSISTANT and any(
-        g.has_assistant for g in thread.guests
-    )
+    booking = turn.booking
     if booking and booking.we_are is Side.ORGANIZER:
         move(turn, booking, span)
     elif invitation := booking or unanswered_invitation(turn):
-        propose(turn, invitation, span, "proposed", approved=True)
-    elif thread.they_invite or defers:
+        propose(turn, invitation, span, "proposed" if turn.approved else "awaiting_invitation", approved=True)
+    elif _they_invite(turn):
         _await_invitation(turn, span)
     else:
         book(turn, span)
@@ -61,7 +59,7 @@ def book(turn: Turn, span: Span) -> None:
     settle(turn, booking)
     turn.record(f"Booked {turn.when(span)}, and sent the invitation.")
     send_request(turn, booking, "booked")
-    _confirm_to_assistants(turn, span)
+    _tell_assistants(turn, span, "booked_by_assistant")
     where = f"Where: {meeting.place}" if meeting.place else ""
     tell_owner(turn, News.BOOKED, where, BLOCK_ELSEWHERE, when=span)
 
@@ -75,7 +73,7 @@ def move(turn: Turn, booking: Booking, span: Span, *, tell: bool = True) -> None
     turn.record(f"Moved to {turn.when(span)}, and sent the update.")
     send_request(turn, moved, "moved")
     if tell:
-        _confirm_to_assistants(turn, span)
+        _tell_assistants(turn, span, "booked_by_assistant")
         tell_owner(turn, News.MOVED, not_mine_to_change(booking), when=span, booked=booking.span)
 
 
@@ -94,6 +92,8 @@ def cancel(turn: Turn, booking: Booking, *why: str, keep_looking: bool = False) 
     withdraw(turn, booking, "cancelled")
     if not keep_looking:
         close(turn)
+        if booking.we_are is Side.ORGANIZER and booking.span:
+            _tell_assistants(turn, booking.span, "cancelled")
     tell_owner(turn, News.CANCELLED, *why, not_mine_to_change(booking), booked=booking.span)
 
 
@@ -129,7 +129,14 @@ def unanswered_invitation(turn: Turn) -> Booking | None:
     return in_force(invitation) if invitation else None
 
 
+def has_vanished(thread: Thread) -> bool:
+    """The event left the calendar, and the owner has yet to say whether they meant it."""
+    return thread.decision is not None and thread.decision.reason is Reason.VANISHED
+
+
 def settle(turn: Turn, booking: Booking) -> None:
+    if has_vanished(turn.thread):  # there is no event to change, so it is written afresh
+        turn.on_calendar, booking = replace(turn.on_calendar, booking=None), replace(booking, elsewhere=None)
     close(turn)
     turn.thread = replace(turn.thread, booking=booking, length=booking.span.length if booking.span else None)
 
@@ -154,6 +161,11 @@ def close(turn: Turn) -> None:
     )
 
 
+def _they_invite(turn: Turn) -> bool:
+    defers = turn.rules.who_invites is WhoInvites.THEIR_ASSISTANT
+    return turn.thread.they_invite or (defers and any(guest.has_assistant for guest in turn.thread.guests))
+
+
 def _await_invitation(turn: Turn, span: Span) -> None:
     _expect(turn, Expected(span, turn.now, approved=True))
     turn.record(f"Agreed on {turn.when(span)}; holding it for their invitation.")
@@ -168,12 +180,15 @@ def _expect(turn: Turn, expected: Expected) -> None:
     turn.thread = replace(turn.thread, expected=expected, search=turn.search)
 
 
-def _confirm_to_assistants(turn: Turn, span: Span) -> None:
+def _tell_assistants(turn: Turn, span: Span, lead: str) -> None:
+    """A guest's assistant gets no iTIP, so without this they would not know how it ended."""
+    if turn.thread.paused or not may(turn, Tier.OFFER):
+        return
     for guest in turn.thread.attending:
         if guest.has_assistant:
             writer = writer_for(turn, guest)
-            lead = writer.say("booked_by_assistant", guest=names.label(guest.person))
-            send(turn, guest, writer.about(span, lead), to=guest.route.to)
+            letter = writer.about(span, writer.say(lead, guest=names.label(guest.person)))
+            send(turn, guest, letter, to=guest.route.to)
 
 
 def _title(turn: Turn) -> str:

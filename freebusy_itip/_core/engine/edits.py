@@ -3,16 +3,31 @@
 from dataclasses import replace
 
 from freebusy_itip._core.engine import bookings
+from freebusy_itip._core.engine.bookings import has_vanished
 from freebusy_itip._core.engine.offers import offer_if_allowed
-from freebusy_itip._core.engine.post import ask_owner, drop_questions, tell_owner
+from freebusy_itip._core.engine.post import ask_owner, drop_decision, drop_questions, tell_owner
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.apply import at_time, with_main
 from freebusy_itip._core.model.booking import Booking, Elsewhere, Side
-from freebusy_itip._core.model.inputs import EventChanged, EventDeleted
+from freebusy_itip._core.model.inputs import CalendarEdit, EventChanged, EventDeleted
 from freebusy_itip._core.model.questions import Book, Cancel, Question, Reason
 from freebusy_itip._core.model.spans import Span
-from freebusy_itip._core.model.thread import Hold, Occasion
+from freebusy_itip._core.model.thread import Hold, Occasion, Thread
 from freebusy_itip._core.writing.notes import News
+
+
+def is_news(thread: Thread, seen: CalendarEdit) -> bool:
+    """Whether the calendar shows one of the thread's events otherwise than the thread has it."""
+    booking = thread.booking
+    if not booking or booking.uid != seen.uid:
+        return seen not in [EventChanged(hold.uid, hold.span) for hold in thread.holds]
+    if has_vanished(thread):
+        return isinstance(seen, EventChanged)
+    if isinstance(seen, EventDeleted):
+        return True
+    if seen.calendar or booking.elsewhere:
+        return _elsewhere(seen) != booking.elsewhere
+    return seen.span != booking.span and _is_owners_doing(thread, booking, seen)
 
 
 def on_changed(turn: Turn, change: EventChanged) -> None:
@@ -20,19 +35,13 @@ def on_changed(turn: Turn, change: EventChanged) -> None:
         _withdraw_row(turn, hold, "moved")
     elif (booking := turn.booking) and booking.uid == change.uid:
         last_seen = booking.elsewhere.span if booking.elsewhere else booking.span
-        elsewhere = Elsewhere(change.calendar, change.span) if change.calendar else None
-        if (booking.elsewhere and booking.elsewhere.calendar) != change.calendar:
-            turn.record(f"The event is now on {change.calendar or 'the write calendar'}; nobody is told.")
-        booking = replace(booking, elsewhere=elsewhere)
-        turn.thread = replace(turn.thread, booking=booking)
-        turn.on_calendar = replace(turn.on_calendar, booking=booking)
-        drop_questions(
-            turn, [question for question in turn.thread.questions if question.reason is Reason.VANISHED]
-        )
-        # A server that files invitations also applies the organizer's updates, which are no drag.
-        is_owners = not (elsewhere and booking.we_are is Side.ATTENDEE) and not booking.is_series
-        if is_owners and change.span not in (last_seen, booking.span):
-            _on_drag(turn, booking, change.span)
+        booking = _follow(turn, booking, change)
+        if change.span != booking.span and _is_owners_doing(turn.thread, booking, change):
+            # Unless the booking follows it there, the event is written back to the agreed time.
+            shown = with_main(booking, at_time(booking.main, change.span))
+            turn.on_calendar = replace(turn.on_calendar, booking=shown)
+            if change.span != last_seen:
+                _on_drag(turn, booking, change.span)
 
 
 def on_deleted(turn: Turn, deletion: EventDeleted) -> None:
@@ -53,9 +62,33 @@ def note_absence(turn: Turn, question: Question) -> None:
         turn.thread = replace(turn.thread, booking=replace(turn.booking, elsewhere=None))
 
 
+def _follow(turn: Turn, booking: Booking, change: EventChanged) -> Booking:
+    """Note which calendar has the event."""
+    if has_vanished(turn.thread):
+        turn.record("The event is back; nobody is told.")
+        drop_decision(turn)
+    if (booking.elsewhere and booking.elsewhere.calendar) != change.calendar:
+        turn.record(f"The event is now on {change.calendar or 'the write calendar'}; nobody is told.")
+    booking = replace(booking, elsewhere=_elsewhere(change))
+    turn.thread = replace(turn.thread, booking=booking)
+    turn.on_calendar = replace(turn.on_calendar, booking=booking)
+    return booking
+
+
+def _elsewhere(change: EventChanged) -> Elsewhere | None:
+    return Elsewhere(change.calendar, change.span) if change.calendar else None
+
+
+def _is_owners_doing(thread: Thread, booking: Booking, change: EventChanged) -> bool:
+    """A server that processes invitations applies the organizer's updates itself, which is no drag."""
+    if booking.we_are is Side.ORGANIZER:
+        return True
+    invitation = thread.invitation(booking.uid) or booking
+    return not (change.calendar or booking.is_series or change.span == invitation.span)
+
+
 def _on_drag(turn: Turn, booking: Booking, span: Span) -> None:
     turn.record(f"The owner dragged the event to {turn.when(span)}.")
-    turn.on_calendar = replace(turn.on_calendar, booking=with_main(booking, at_time(booking.main, span)))
     if booking.we_are is Side.ORGANIZER:
         bookings.move(turn, booking, span, tell=False)
     elif span.start > turn.now and not any(span.overlaps(other.span) for other in turn.facts.commitments):

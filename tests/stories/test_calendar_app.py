@@ -1,0 +1,403 @@
+"""The owner's calendar app as a control."""
+
+import logging
+from datetime import timedelta
+
+import icalendar
+import pytest
+
+from freebusy_itip import TryLater
+from tests.support.mail import answers_in
+from tests.support.people import DANA, LUKAS, PRIYA, jan, lasting, utc, vcalendar
+
+BOOKED, LATER, LATEST = jan(14, "16:30"), jan(20, "11:00"), jan(21, "14:00")
+SECRET = "Quokka"
+
+
+def noticed(office):
+    """What is sent once the watch has looked twice."""
+    before = len(office.sent)
+    office.wait(minutes=1)
+    office.wait(minutes=1)
+    return office.sent[before:]
+
+
+def summary(mails):
+    return [(mail.to[0], mail.method) for mail in mails]
+
+
+def save(office, event, calendar="Work"):
+    office.app.put(calendar, event.uid, icalendar.Calendar.new(subcomponents=[event]).to_ical().decode())
+
+
+def drag_on(office, calendar, start):
+    (event,) = office.ours(calendar=calendar)
+    event.start, event.end = start, start + timedelta(minutes=30)
+    save(office, event, calendar)
+
+
+def bring_back(office):
+    (event,) = office.ours(calendar="Personal")
+    office.app.delete("Personal", event.uid)
+    save(office, event)
+
+
+@pytest.fixture
+def uid(office):
+    """Of a meeting that we organize."""
+    return office.book().event.uid
+
+
+@pytest.fixture
+def theirs(office):
+    """The UID of a meeting that Lukas organizes."""
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    assert office.booked() == [BOOKED]
+    return "theirs"
+
+
+# Drags
+
+
+def test_each_drag_sends_one_update_even_back_to_the_first_time(office, uid):
+    for sequence, start in enumerate([LATER, LATEST, BOOKED], 1):
+        office.edit(uid, start=start)
+        (update,) = noticed(office)
+        assert (update.to, update.method) == ([LUKAS], "REQUEST")
+        assert (update.event.uid, update.event.sequence, update.event.start) == (uid, sequence, start)
+        assert office.booked() == [start]
+
+
+def test_a_drag_that_is_undone_before_we_look_sends_nothing(office, uid):
+    office.edit(uid, start=LATER)
+    office.edit(uid, start=BOOKED)
+    assert noticed(office) == []
+
+
+def test_a_longer_event_is_passed_on(office, uid):
+    office.edit(uid, dtend=BOOKED + timedelta(hours=1))
+    (update,) = noticed(office)
+    assert update.event.end - update.event.start == timedelta(hours=1)
+
+
+def test_a_drag_asks_the_guest_again(office):
+    request = office.book()
+    office.deliver(office.rsvp(LUKAS, request, "ACCEPTED"))
+    office.edit(request.event.uid, start=LATER)
+    (update,) = noticed(office)
+    assert answers_in(update.event)[LUKAS] == "NEEDS-ACTION"
+    assert "no answer yet" in office.ours()[0]["DESCRIPTION"]
+
+
+def test_a_drag_into_the_past_is_passed_on_once(office, uid):
+    office.edit(uid, start=jan(8, "10:00"))
+    assert summary(noticed(office)) == [(LUKAS, "REQUEST")]
+    assert office.booked() == [jan(8, "10:00")]
+
+
+def test_a_drag_answers_a_counter_that_waits(office):
+    request = office.book()
+    (question,) = office.deliver(office.counter(LUKAS, request, LATER))
+    office.edit(request.event.uid, start=LATEST)
+    assert summary(noticed(office)) == [(LUKAS, "REQUEST")]
+    assert summary(office.replies(DANA, question, "approve")) == [(DANA, None)]
+    assert office.booked() == [LATEST]
+
+
+def test_a_drag_ends_a_search_for_a_new_time(office, uid):
+    office.desk.move(office.thread, None)
+    office.edit(uid, start=LATEST)
+    assert summary(noticed(office)) == [(LUKAS, "REQUEST")]
+    assert (office.booked(), office.held()) == ([LATEST], [])
+
+
+def test_a_counter_does_not_overwrite_a_drag_that_we_have_not_seen(office):
+    office.configure(tier=3)
+    request = office.book()
+    office.edit(request.event.uid, start=LATEST)
+    (update,) = office.deliver(office.counter(LUKAS, request, LATER))
+    assert (update.event.start, office.booked()) == (LATEST, [LATEST])
+
+
+def test_dragging_their_meeting_proposes_the_time_and_keeps_the_agreed_one(office, theirs):
+    office.edit(theirs, start=LATER)
+    counter, note = noticed(office)
+    assert (counter.method, counter.event.start, note.to) == ("COUNTER", LATER, [DANA])
+    assert (office.booked(), office.held()) == ([BOOKED], [LATER])
+    reply, _note = office.deliver(office.invitation(LATER, sequence=1))
+    assert (reply.method, office.booked(), office.held()) == ("REPLY", [LATER], [])
+
+
+def test_their_meeting_dragged_into_the_past_is_put_back(office, theirs):
+    office.edit(theirs, start=jan(8, "10:00"))
+    assert summary(noticed(office)) == [(DANA, None)]
+    assert office.booked() == [BOOKED]
+
+
+@pytest.mark.parametrize("calendar", ["Work", "Personal"])
+def test_an_update_that_the_server_applies_to_its_own_copy_is_no_drag(office, calendar):
+    def file(start):
+        event = ["UID:theirs", f"DTSTAMP:{utc(office.now)}", *lasting(start)]
+        office.app.put(calendar, "theirs", vcalendar(event))
+
+    office.introduce()
+    file(BOOKED)
+    office.deliver(office.invitation(BOOKED))
+    file(LATER)
+    assert noticed(office) == []
+    assert [event.start for event in office.ours(calendar=calendar)] == [LATER]
+
+
+# Deletions
+
+
+def test_a_deletion_cancels_on_the_second_look(office, uid):
+    office.app.delete("Work", uid)
+    office.wait(minutes=1)
+    assert office.sent_to(LUKAS, "CANCEL") == []
+    cancel, note = noticed(office)
+    assert (cancel.method, cancel.event.uid, cancel.event.sequence) == ("CANCEL", uid, 1)
+    assert (note.to, office.ours()) == ([DANA], [])
+
+
+def test_a_deletion_that_is_undone_between_two_looks_is_forgotten(office, uid):
+    (event,) = office.ours()
+    for _ in range(2):
+        office.app.delete("Work", uid)
+        office.wait(minutes=1)
+        save(office, event)
+        assert noticed(office) == []
+
+
+def test_a_server_that_is_down_has_deleted_nothing(fake_office):
+    office = fake_office
+    office.book()
+    office.app.down = True
+    for _ in range(3):
+        with pytest.raises(TryLater):
+            office.wait(minutes=1)
+    office.app.down = False
+    assert noticed(office) == []
+    assert (office.sent_to(LUKAS, "CANCEL"), office.booked()) == ([], [BOOKED])
+
+
+def test_marking_the_event_cancelled_is_deleting_it(office, uid):
+    office.edit(uid, status="CANCELLED")
+    assert summary(noticed(office)) == [(LUKAS, "CANCEL"), (DANA, None)]
+    assert office.booked() == []
+
+
+def test_deleting_their_meeting_declines_it(office, theirs):
+    office.app.delete("Work", theirs)
+    reply, _note = noticed(office)
+    assert (reply.method, answers_in(reply.event)) == ("REPLY", {DANA: "DECLINED"})
+
+
+@pytest.mark.parametrize("how", ["deleted", "marked cancelled"])
+def test_a_counter_does_not_revive_a_meeting_that_the_owner_has_just_removed(office, how):
+    office.configure(tier=3)
+    request = office.book()
+    remove(office, request.event.uid, how)
+    with pytest.raises(TryLater):
+        office.deliver(office.counter(LUKAS, request, LATER))
+    assert summary(noticed(office)) == [(LUKAS, "CANCEL"), (DANA, None)]
+    assert office.booked() == []
+
+
+def remove(office, uid, how="deleted"):
+    if how == "deleted":
+        office.app.delete("Work", uid)
+    else:
+        office.edit(uid, status="CANCELLED")
+
+
+def vanish(office, how="deleted"):
+    """Two meetings go at once. Returns Lukas's invitation, and the events as they were."""
+    request, _ = office.book(LUKAS), office.book(PRIYA)
+    events = office.ours()
+    for event in events:
+        remove(office, event.uid, how)
+    assert summary(noticed(office)) == [(DANA, None)] * 2
+    return request, events
+
+
+def test_several_deletions_at_once_are_asked_about_one_by_one(office):
+    vanish(office)
+    assert noticed(office) == []
+    assert [mail.method for mail in office.approve()] == ["CANCEL", None]
+    assert (noticed(office), len(office.waiting())) == ([], 1)
+    assert office.decline() == []
+    assert (noticed(office), len(office.booked())) == ([], 1)
+
+
+@pytest.mark.parametrize("how", ["deleted", "marked cancelled"])
+def test_declining_puts_vanished_meetings_back(office, how):
+    _, events = vanish(office, how)
+    office.decline()
+    office.decline()
+    assert office.booked() == [event.start for event in events]
+    assert noticed(office) == []
+
+
+def test_a_lapsed_question_puts_the_meetings_back(office):
+    for guest, start in ((LUKAS, LATER), (PRIYA, LATEST)):
+        office.edit(office.book(guest).event.uid, start=start)
+        noticed(office)
+    for event in office.ours():
+        remove(office, event.uid)
+    noticed(office)
+    office.wait(days=7)
+    assert (noticed(office), office.booked(), office.waiting()) == ([], [LATER, LATEST], [])
+    assert all(mail.method != "CANCEL" for mail in office.sent)
+
+
+@pytest.mark.parametrize("calendar", ["Work", "Personal"])
+def test_events_that_come_back_close_the_questions(office, calendar):
+    for event in vanish(office)[1]:
+        save(office, event, calendar)
+    assert (noticed(office), office.waiting()) == ([], [])
+
+
+def test_deletions_one_look_apart_are_still_several(office):
+    for request in (office.book(LUKAS), office.book(PRIYA)):
+        remove(office, request.event.uid)
+        office.wait(minutes=1)
+    noticed(office)
+    assert len(office.waiting()) == 2
+    assert all(mail.method != "CANCEL" for mail in office.sent)
+
+
+def test_a_guests_question_does_not_turn_an_accident_into_a_cancellation(office):
+    request, events = vanish(office)
+    save(office, next(event for event in events if event.uid != request.event.uid))
+    office.deliver(office.counter(LUKAS, request, LATER))
+    noticed(office)
+    assert office.sent_to(LUKAS, "CANCEL") == []
+
+
+def test_a_new_time_for_a_vanished_meeting_puts_it_back(office):
+    office.configure(tier=3)
+    request, _ = vanish(office)
+    office.deliver(office.counter(LUKAS, request, LATER))
+    assert (office.booked(), noticed(office)) == ([LATER], [])
+
+
+# Holds
+
+
+@pytest.mark.parametrize("seen", [True, False], ids=["noticed", "picked before we noticed"])
+@pytest.mark.parametrize("how", ["deleted", "dragged", "marked cancelled"])
+def test_a_row_whose_hold_the_owner_changed_is_not_booked(office, how, seen):
+    offer = office.introduce()
+    hold = office.ours()[1]
+    if how == "dragged":
+        office.edit(hold.uid, start=LATER)
+    else:
+        remove(office, hold.uid, how)
+    if seen:
+        assert (noticed(office), len(office.ours())) == ([], 2)
+    (again,) = office.replies(LUKAS, offer, "B")
+    assert "no longer free" in again.text
+    assert (office.booked(), len(office.ours())) == ([], 3)
+    assert hold.start not in office.held()
+
+
+def test_the_other_rows_outlive_a_deleted_hold(office):
+    offer = office.introduce()
+    first, second, third = office.ours()
+    remove(office, first.uid)
+    remove(office, second.uid)
+    assert noticed(office) == []
+    office.replies(LUKAS, offer, "C")
+    assert office.booked() == [third.start]
+
+
+def test_deleting_the_hold_of_a_pick_that_waits_offers_other_times(office):
+    office.configure(tier=1)
+    office.replies(LUKAS, office.introduce(), "B")
+    remove(office, office.ours()[0].uid)
+    (offer,) = noticed(office)
+    assert (len(offer.rows), office.waiting()) == (3, [])
+
+
+# Other calendars
+
+
+def test_a_move_to_another_calendar_and_back_tells_nobody(office, uid):
+    office.edit(uid, calendar="Personal")
+    assert (noticed(office), office.ours()) == ([], [])
+    bring_back(office)
+    assert noticed(office) == []
+    office.desk.move(office.thread, LATER)
+    assert office.booked() == [LATER]
+
+
+def test_drags_and_a_deletion_on_another_calendar_are_passed_on(office, uid):
+    office.edit(uid, calendar="Personal", start=LATEST)
+    assert [mail.event.start for mail in noticed(office)] == [LATEST]
+    drag_on(office, "Personal", LATER)
+    assert [mail.event.start for mail in noticed(office)] == [LATER]
+    office.app.delete("Personal", uid)
+    assert summary(noticed(office)) == [(LUKAS, "CANCEL"), (DANA, None)]
+    assert office.ours() == []
+
+
+@pytest.mark.parametrize("seen", [True, False], ids=["noticed", "not noticed yet"])
+def test_a_copy_elsewhere_that_missed_a_move_does_not_undo_it(office, uid, seen):
+    office.edit(uid, calendar="Personal")
+    if seen:
+        noticed(office)
+    office.desk.move(office.thread, LATER)
+    assert "Personal" in office.sent[-1].text
+    assert (noticed(office), office.ours()) == ([], [])
+    bring_back(office)
+    assert (noticed(office), office.booked()) == ([], [LATER])
+
+
+# The owner's own words
+
+
+def test_what_the_owner_types_stays_in_their_copy_and_nowhere_else(office, caplog):
+    caplog.set_level(logging.DEBUG, "freebusy_itip")
+    request = office.book()
+    (event,) = office.ours()
+    event["DESCRIPTION"] = f"{SECRET} notes\n{event['DESCRIPTION']}"
+    event["SUMMARY"], event["LOCATION"] = f"{SECRET} title", f"{SECRET} place"
+    event.subcomponents = [icalendar.Alarm.new(description=f"{SECRET} alarm")]
+    event.subcomponents[0].update(ACTION="DISPLAY", TRIGGER=icalendar.vDuration(timedelta(hours=-3)))
+    save(office, event)
+    assert noticed(office) == []
+    office.deliver(office.rsvp(LUKAS, request, "ACCEPTED"))
+    office.desk.move(office.thread, LATER)
+    office.edit(event.uid, start=LATEST)
+    noticed(office)
+    (event,) = office.ours()
+    assert (event["SUMMARY"], event["LOCATION"]) == (f"{SECRET} title", f"{SECRET} place")
+    assert event["DESCRIPTION"].startswith(f"{SECRET} notes\n")
+    assert [alarm["DESCRIPTION"] for alarm in event.walk("VALARM")] == [f"{SECRET} alarm"]
+    office.desk.cancel(office.thread)
+    journal = office.desk.workplace.store.journal.history(office.thread)
+    assert SECRET not in caplog.text + repr(journal) + repr([(mail, mail.ical) for mail in office.sent])
+    stored = [path.read_bytes() for path in (office.folder / "state").rglob("*") if path.is_file()]
+    assert stored
+    assert SECRET.encode() not in b"".join(stored)
+
+
+def test_a_pause_stops_neither_a_drag_nor_a_deletion(office, uid):
+    office.writes(DANA, [LUKAS], "@agent stop", after=office.sent_to(LUKAS)[0])
+    assert office.desk.views.thread(office.thread).paused
+    office.edit(uid, start=LATER)
+    assert summary(noticed(office)) == [(LUKAS, "REQUEST")]
+    remove(office, uid)
+    assert summary(noticed(office)) == [(LUKAS, "CANCEL"), (DANA, None)]
+
+
+def test_an_idle_tick_makes_one_request_and_records_nothing(fake_office):
+    office = fake_office
+    office.book(LUKAS)
+    office.introduce(PRIYA)
+    journal = office.desk.workplace.store.journal
+    threads, requests = journal.all_threads(), office.app.requests
+    office.wait(minutes=1)
+    assert (journal.all_threads(), office.app.requests) == (threads, requests + 1)
