@@ -48,3 +48,22 @@ class CalendarAccount:
     mode: BusyMode = BusyMode.AUTO
     all_day: AllDay = AllDay.UNLESS_FREE
     ca_file: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AppriseAccount:
+    """Telegram, SMS and the rest. The address holds a token, so all of it is a secret."""
+
+    url: Secret
+
+
+@dataclass(frozen=True, slots=True)
+class BlueBubblesAccount:
+    """iMessage, through a BlueBubbles server on the owner's Mac."""
+
+    url: str
+    password: Secret
+    to: str  # the owner's own number or Apple ID
+
+
+TextAccount = AppriseAccount | BlueBubblesAccount

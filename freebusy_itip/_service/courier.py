@@ -6,8 +6,9 @@ from freebusy_itip._adapters.calendars.port import WriteRefused
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.queues import Job
 from freebusy_itip._core.engine.gate import Gate, Refusal
-from freebusy_itip._core.model.effects import PutBooking, PutHold, SendMail
-from freebusy_itip._core.model.errors import TryLater
+from freebusy_itip._core.engine.turn import coming_times
+from freebusy_itip._core.model.effects import Message, PutBooking, PutHold, SendMail, SendReminder
+from freebusy_itip._core.model.errors import BadSettings, TryLater
 from freebusy_itip._core.model.inputs import OfferOutdated, Trouble, Undelivered
 from freebusy_itip._core.model.spans import hull
 from freebusy_itip._core.model.thread import Thread
@@ -45,14 +46,14 @@ class Courier:
 
     def send_mail(self, thread_id: str) -> None:
         for job in self._store.outbox.jobs(thread_id):
-            assert isinstance(job.effect, SendMail)
-            if self._steps.is_fresh(thread_id, job.revision) or self._still_stands(
-                thread_id, job, job.effect
-            ):
-                self._send(thread_id, job, job.effect)
+            message = job.effect
+            if isinstance(message, SendReminder):
+                self._remind(thread_id, job, message)
+            elif isinstance(message, SendMail) and self._still_stands(thread_id, job, message):
+                self._send(thread_id, job, message)
 
     def _writes(self, thread_id: str) -> list[Job]:
-        return [job for job in self._store.outbox.jobs(thread_id) if not isinstance(job.effect, SendMail)]
+        return [job for job in self._store.outbox.jobs(thread_id) if not isinstance(job.effect, Message)]
 
     def _check_not_late(self, thread_id: str, jobs: list[Job]) -> None:
         puts = [job.effect for job in jobs if isinstance(job.effect, PutHold | PutBooking)]
@@ -64,7 +65,7 @@ class Courier:
             raise Overtaken("it was decided too long ago.")
 
     def _write(self, job: Job) -> None:
-        assert not isinstance(job.effect, SendMail)
+        assert not isinstance(job.effect, Message)
         try:
             self._writer.write(job.effect)
         except WriteRefused as refusal:
@@ -89,10 +90,10 @@ class Courier:
                 self._steps.ask_instead(restored, entry.inputs, str(failure))
 
     def _still_stands(self, thread_id: str, job: Job, mail: SendMail) -> bool:
-        thread, entry = (
-            self._store.journal.thread(thread_id),
-            self._store.journal.entry(thread_id, job.revision),
-        )
+        if self._steps.is_fresh(thread_id, job.revision):
+            return True
+        thread = self._store.journal.thread(thread_id)
+        entry = self._store.journal.entry(thread_id, job.revision)
         assert entry
         refusal = Gate(thread, thread, entry.inputs, self._steps.facts(thread, ())).refusal(mail)
         offers = bool(ROW_LINE.search(mail.text))
@@ -126,6 +127,30 @@ class Courier:
             if sent.refused:
                 log.warning("%s: the %s was refused: %s", thread_id, describe(mail), sent.reason)
                 self._store.inbox.add_inputs(thread_id, [Undelivered(sent.refused)])
+
+    def _remind(self, thread_id: str, job: Job, reminder: SendReminder) -> None:
+        now, rules, texter = self._place.now(), self._place.rules, self._place.texter
+        booked = (
+            span in coming_times(self._store.journal.thread(of).booking, rules, now)
+            for of, span in reminder.about
+        )
+        if now >= reminder.until or not all(booked):
+            self._drop(thread_id, job, Verdict.DISCARDED, "it is out of date")
+            return
+        if texter:
+            try:
+                texter.send(reminder.subject, reminder.text)
+            except (TryLater, BadSettings) as error:
+                log.warning("%s: the text did not go, so it goes by mail: %s", thread_id, error)
+                self._alerts.send_once_a_day(Trouble.TEXTS_FAIL, str(error))
+            else:
+                self._store.outbox.done(job)
+                return
+        self._send(
+            thread_id,
+            job,
+            SendMail(reminder.message_id, rules.assistant, (reminder.to,), reminder.subject, reminder.text),
+        )
 
     def _drop(self, thread_id: str, job: Job, verdict: Verdict, reason: str) -> None:
         self._store.outbox.drop(job)

@@ -1,5 +1,6 @@
 """One owner's assistant, as the front ends see it."""
 
+import secrets
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -9,8 +10,8 @@ from freebusy_itip._adapters.mail.imap import Mailbox
 from freebusy_itip._adapters.mail.smtp import SmtpSender
 from freebusy_itip._adapters.store import Store
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
-from freebusy_itip._core.model.inputs import Input, OwnerAnswered, OwnerCancels, OwnerMoves
-from freebusy_itip._core.model.mail import Source
+from freebusy_itip._core.model.inputs import Input, OwnerAnswered, OwnerCancels, OwnerMoves, SelfTest
+from freebusy_itip._core.model.mail import Proof, Source
 from freebusy_itip._core.model.people import Origin
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.thread import Thread
@@ -79,7 +80,7 @@ class Desk:
         """Like `move` and `cancel`, it returns what was done, in words."""
         with self.lock():
             thread, now = self.views.thread(thread_id), self.workplace.now()
-            question = next((question for question in thread.questions if question.due > now), None)
+            question = next((question for question in thread.questions if question.is_open(now)), None)
             if question is None:
                 raise BadInput(
                     f"Nothing waits for you on thread {thread.id}. `freebusy waiting` lists what does."
@@ -99,6 +100,26 @@ class Desk:
     def cancel(self, thread_id: str) -> list[str]:
         with self.lock():
             return self._order(self.views.thread(thread_id), OwnerCancels(self._owner()))
+
+    def self_test(self, *, with_mail: bool) -> Thread:
+        """Its one offer has the times that a guest would get. The first is held until `end_self_test`."""
+        with self.lock():
+            if self.collector:  # so that the owner's answer counts as new mail
+                self.collector.collect()
+            thread = self.loop.new_thread(f"test {self.workplace.now()} {secrets.token_hex()}")
+            self.loop.step(thread.id, [SelfTest(self._owner(), with_mail)])
+            return self.views.thread(thread.id)
+
+    def proof_of_answer(self, thread_id: str) -> Proof | None:
+        """Of the owner's answer to the test mail; None until there is one."""
+        with self.lock():
+            if self.collector:
+                self.collector.collect()
+            return self.loop.intake.owners_proof_on(thread_id)
+
+    def end_self_test(self, thread_id: str) -> None:
+        with self.lock():
+            self.loop.step(thread_id, [SelfTest(self._owner(), over=True)])
 
     def _order(self, thread: Thread, order: Input) -> list[str]:
         try:

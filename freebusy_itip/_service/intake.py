@@ -12,7 +12,7 @@ from freebusy_itip._core.engine.interpret import Interpreter
 from freebusy_itip._core.model.booking import Method
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input, Noted, Trouble
-from freebusy_itip._core.model.mail import Mail, Source
+from freebusy_itip._core.model.mail import Mail, Proof, Source
 from freebusy_itip._core.reading.mail import proof_of, read_mail
 from freebusy_itip._service import keys
 from freebusy_itip._service.alerts import Alerts
@@ -78,6 +78,27 @@ class Intake:
         """Of a mail that has been handled already."""
         placed = self._router.place(self._arrival(raw, Source.DELIVERED))
         return (placed.thread if placed else self._steps.new_thread(key)).id
+
+    def owners_proof_on(self, thread_id: str) -> Proof | None:
+        """The best that any mail in the owner's name has had on this thread, settled or not."""
+        rules, journal = self._place.rules, self._store.journal
+        settling = [
+            self._read[one.key] for one in self._letters() if self._placed(one.key).thread.id == thread_id
+        ]
+        reasons = [
+            why_pass_over(arrival, rules)
+            for arrival in settling
+            if arrival.mail.sender and rules.is_owner(arrival.mail.sender.address)
+        ]
+        if None in reasons or journal.thread(thread_id).owner_wrote:
+            return Proof.PASSED
+        reasons += [
+            given.reason
+            for entry in journal.history(thread_id)
+            for given in entry.inputs
+            if isinstance(given, Noted)
+        ]
+        return Proof.NONE if Ignored.UNPROVEN_OWNER in reasons else None
 
     def is_related(self, headers: Mail, has_calendar: bool) -> bool:
         """Mail that is still settling has no thread yet, and a reply to it must not be missed."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 
+from freebusy_itip._core.engine.post import MOST_OPEN_FOR_STRANGERS
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
 from freebusy_itip._core.model.inputs import CalendarEdit, Input, Trouble, Woke
 from freebusy_itip._service.alerts import Alerts
@@ -44,6 +45,7 @@ class Loop:
         self._steps, self._watch = Steps(workplace), Watch(workplace)
         self._alerts = Alerts(workplace, self._steps)
         self._courier = Courier(workplace, self._steps, CalendarWriter(workplace, self._watch), self._alerts)
+        self.new_thread = self._steps.new_thread
         self.intake = Intake(workplace, self._steps, self._alerts)
 
     def collect(self, this: Pass, collector: Collector) -> None:
@@ -63,6 +65,7 @@ class Loop:
             this.thread_of_mail |= dict.fromkeys(batch.keys, batch.thread)
             self._attempt(this, batch.thread, partial(self._decide_mail, batch))
         self._wake(this, but_for=self.intake.threads_with_mail())
+        self._put_queued_questions(this)
         self._finish_all(this)
 
     def report_calendar(self, this: Pass) -> None:
@@ -102,6 +105,11 @@ class Loop:
         for thread_id in self._store.journal.due(self._place.now()):
             if thread_id not in but_for:
                 self._attempt(this, thread_id, partial(self.step, thread_id, [Woke()]))
+
+    def _put_queued_questions(self, this: Pass) -> None:
+        journal = self._store.journal
+        for thread_id in journal.queued()[: max(0, MOST_OPEN_FOR_STRANGERS - journal.strangers_waiting())]:
+            self._attempt(this, thread_id, partial(self.step, thread_id, [Woke()]))
 
     def _finish_all(self, this: Pass) -> None:
         for thread_id in dict.fromkeys(

@@ -10,12 +10,12 @@ from datetime import timedelta
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.codec import encode
 from freebusy_itip._adapters.store.entries import Entry
-from freebusy_itip._core.availability.busy import BusyTime, Fetched, NeedBusy, NeedCopy
+from freebusy_itip._core.availability.busy import BusyTime, Counting, Fetched, NeedBusy, NeedCopy
 from freebusy_itip._core.engine.decide import decide, decide_refused, undo
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.gate import Gate, Refusal
 from freebusy_itip._core.engine.turn import coming_times
-from freebusy_itip._core.model.effects import DeleteEvent, Effect, PutBooking, PutHold, SendMail
+from freebusy_itip._core.model.effects import DeleteEvent, Effect, PutBooking, PutHold, SendMail, SendReminder
 from freebusy_itip._core.model.inputs import GuestSaid, HandOver, Input, ItipArrived
 from freebusy_itip._core.model.questions import Retry
 from freebusy_itip._core.model.thread import Thread
@@ -85,6 +85,7 @@ class Steps:
             journal.commitments(since=now - _DAY, but_for=thread.id),
             journal.people(_addresses(thread, inputs)),
             lambda purpose: self.mint(thread.id, told, purpose),
+            journal.strangers_waiting(but_for=thread.id),
         )
 
     def _decide(self, thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
@@ -96,9 +97,19 @@ class Steps:
                 busy.copies[need.uid] = calendars.locate(need.uid)
             except NeedBusy as need:
                 copies = [*busy.copies.values(), thread.booking and thread.booking.elsewhere]
-                span = need.span.padded(_DAY)  # the next question is usually about a time close by
-                found = calendars.busy(span, need.without, [copy.calendar for copy in copies if copy])
-                busy.fetched.append(Fetched(span, need.without, tuple(found)))
+                busy.fetched.append(self._fetch(need, [copy.calendar for copy in copies if copy]))
+
+    def _fetch(self, need: NeedBusy, also_in: list[str]) -> Fetched:
+        calendars = self._place.calendars
+        span = need.span.padded(_DAY)  # the next question is usually about a time close by
+        if need.counting is Counting.BUSY_TIME:
+            found = calendars.busy(span, need.without, also_in)
+        elif need.counting is Counting.WITH_TRAVEL:
+            appointments = calendars.appointments(span.padded(_DAY), need.without, self._place.rules.travel)
+            found = [appointment.span.padded(appointment.travel) for appointment in appointments]
+        else:
+            found = [one.span for one in calendars.appointments(span, need.without) if not one.all_day]
+        return Fetched(span, need.without, need.counting, tuple(found))
 
     def _judge(
         self, thread: Thread, step: Step, inputs: Sequence[Input], facts: Facts
@@ -141,6 +152,8 @@ def describe(effect: Effect) -> str:
             return f"booking {effect.uid}"
         case DeleteEvent():
             return f"deletion of {effect.uid}"
+        case SendReminder():
+            return f"reminder to {effect.to.address}"
         case SendMail():
             return (
                 f"{effect.calendar.method if effect.calendar else 'mail'} to {', '.join(effect.recipients)}"

@@ -68,7 +68,7 @@ class Views:
                 )
                 for thread in self._journal.waiting()
                 for question in thread.questions
-                if question.due > now
+                if question.is_open(now)
             ]
 
     def taken(self) -> list[Taken]:

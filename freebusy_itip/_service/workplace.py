@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from freebusy_itip._adapters.calendars.port import Calendars
 from freebusy_itip._adapters.mail.smtp import Sender
 from freebusy_itip._adapters.store import Store
+from freebusy_itip._adapters.text_port import Texter
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._service.settings import Settings
@@ -21,6 +22,7 @@ class Workplace:
     calendars: Calendars
     sender: Sender
     clock: Clock
+    texter: Texter | None = None  # without one, texts go by mail
 
     @property
     def rules(self) -> Rules:

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 
 class Conflict(Exception):
@@ -37,6 +38,11 @@ class Calendars(Protocol):
         Those UIDs are dropped from the write calendar, from calendars that are read as events anyway,
         and from the calendars named in `also_in`.
         """
+
+    def appointments(
+        self, span: Span, without: Collection[str] = (), travel: TravelRules | None = None
+    ) -> list[Appointment]:
+        """What `busy` merges, one by one and in order. Places are looked at only if `travel` is given."""
 
     def read(self, uid: str) -> StoredEvent | None:
         """The event with exactly this UID on the write calendar, under whatever name."""

@@ -14,14 +14,14 @@ from freebusy_itip._core.model.thread import Commitment, Thread
 _INDEX_FORMAT = "1"
 _INDEXES = {
     "threads": "id TEXT PRIMARY KEY, revision INTEGER, changed TEXT,"
-    " wake_at TEXT, first_lapse TEXT, waits INTEGER",
+    " wake_at TEXT, first_lapse TEXT, waits TEXT",
     "thread_keys": "key TEXT, thread TEXT, PRIMARY KEY (key, thread)",
     "commitments": "thread TEXT, uid TEXT, starts TEXT, ends TEXT, group_name TEXT, is_hold INTEGER",
     "people": "address TEXT PRIMARY KEY, zone TEXT, introduced INTEGER",
 }
 _LOOKUPS = (
     "threads_by_wake ON threads (wake_at) WHERE wake_at IS NOT NULL",
-    "threads_waiting ON threads (changed) WHERE waits",
+    "threads_waiting ON threads (waits) WHERE waits IS NOT NULL",
     "commitments_by_end ON commitments (ends)",
     "commitments_by_thread ON commitments (thread)",
 )
@@ -70,7 +70,15 @@ class Journal:
         return self._threads("ORDER BY changed")
 
     def waiting(self) -> list[Thread]:
-        return self._threads("WHERE waits ORDER BY changed")
+        return self._threads("WHERE waits IS NOT NULL ORDER BY changed")
+
+    def strangers_waiting(self, but_for: str = "") -> int:
+        return int(
+            self._db.column("SELECT count(*) FROM threads WHERE waits = 'stranger' AND id != ?", but_for)[0]
+        )
+
+    def queued(self) -> list[str]:
+        return self._db.column("SELECT id FROM threads WHERE waits = 'queued' ORDER BY changed")
 
     def with_events(self, now: datetime) -> list[Thread]:
         return self._threads("WHERE id IN (SELECT thread FROM commitments WHERE ends > ?)", stamp(now))
@@ -107,7 +115,7 @@ class Journal:
         thread, run = entry.thread, self._db.run
         first_lapse = min((stamp(hold.expires) for hold in thread.holds), default=None)
         wake_at = stamp(entry.wake_at) if entry.wake_at else None
-        row = (thread.id, thread.revision, stamp(entry.at), wake_at, first_lapse, bool(thread.questions))
+        row = (thread.id, thread.revision, stamp(entry.at), wake_at, first_lapse, _waits(thread))
         run("REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", *row)
         for key in entry.keys:
             run("INSERT OR IGNORE INTO thread_keys VALUES (?, ?)", key, thread.id)
@@ -147,3 +155,11 @@ class Journal:
                 entry = entry_in(self._db.column("SELECT ical FROM log WHERE id = ?", row)[0])
                 self._index(entry, self.thread(entry.thread.id))
             self._db.remember("index_format", _INDEX_FORMAT)
+
+
+def _waits(thread: Thread) -> str | None:
+    if any(question.is_queued for question in thread.questions):
+        return "queued"
+    if any(question.from_stranger for question in thread.questions):
+        return "stranger"
+    return "owner" if thread.questions else None

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.spans import Span, intersect
 
 
+class Counting(Enum):
+    BUSY_TIME = auto()
+    WITH_TRAVEL = auto()  # and the way to and from each meeting in person
+    TIMED_EVENTS = auto()  # not all-day entries
+
+
 class NeedBusy(Exception):
-    def __init__(self, span: Span, without: frozenset[str]) -> None:
-        self.span, self.without = span, without
+    def __init__(self, span: Span, without: frozenset[str], counting: Counting) -> None:
+        self.span, self.without, self.counting = span, without, counting
 
 
 class NeedCopy(Exception):
@@ -21,6 +28,7 @@ class NeedCopy(Exception):
 class Fetched:
     span: Span
     without: frozenset[str]
+    counting: Counting
     busy: tuple[Span, ...]
 
 
@@ -31,12 +39,14 @@ class BusyTime:
     fetched: list[Fetched] = field(default_factory=list)
     copies: dict[str, Elsewhere | None] = field(default_factory=dict)
 
-    def during(self, span: Span, without: Iterable[str] = ()) -> list[Span]:
+    def during(
+        self, span: Span, without: Iterable[str] = (), counting: Counting = Counting.BUSY_TIME
+    ) -> list[Span]:
         uids = frozenset(without)
         for answer in self.fetched:
-            if answer.without == uids and answer.span.covers(span):
+            if (answer.without, answer.counting) == (uids, counting) and answer.span.covers(span):
                 return intersect(answer.busy, [span])
-        raise NeedBusy(span, uids)
+        raise NeedBusy(span, uids, counting)
 
     def copy_of(self, uid: str) -> Elsewhere | None:
         """Where an event with this UID already is, as when a server files invitations itself."""

@@ -42,8 +42,12 @@ _ANSWERS = {Intent.APPROVE, Intent.DECLINE, Intent.OFFER_LENGTH}
 
 def on_answer(turn: Turn, answer: OwnerAnswered) -> None:
     reading = answer.reading
-    question = next((q for q in turn.thread.questions if q.id == answer.question and q.due > turn.now), None)
-    if reading.intent is Intent.STOP:
+    question = next(
+        (q for q in turn.thread.questions if q.id == answer.question and q.is_open(turn.now)), None
+    )
+    if not (turn.thread.guests or turn.thread.questions):
+        turn.record("The owner answered a note that asked nothing.")
+    elif reading.intent is Intent.STOP:
         turn.then(TakeBack(answer.origin, answer.sent))
     elif question and reading.intent is Intent.APPROVE:
         turn.record("The owner approved.")
@@ -64,7 +68,7 @@ def on_answer(turn: Turn, answer: OwnerAnswered) -> None:
 
 
 def _on_void_answer(turn: Turn) -> None:
-    if waiting := next((question for question in turn.thread.questions if question.due > turn.now), None):
+    if waiting := next((question for question in turn.thread.questions if question.is_open(turn.now)), None):
         put_question(turn, waiting, CHANGED_SINCE)
     else:
         tell_owner(turn, News.NOTHING_WAITS)

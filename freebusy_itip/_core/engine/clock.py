@@ -10,6 +10,7 @@ from freebusy_itip._core.engine.holds import HOLD_LASTS
 from freebusy_itip._core.engine.offers import offer, offer_again
 from freebusy_itip._core.engine.post import ask_owner, drop_questions
 from freebusy_itip._core.engine.slot_search import WORKING_DAY
+from freebusy_itip._core.engine.strangers import put_queued_question
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.inputs import Woke
 from freebusy_itip._core.model.questions import Book, MakeOffer, Reason
@@ -21,6 +22,7 @@ RETRY_AFTER = timedelta(minutes=30)
 
 def on_woke(turn: Turn, _: Woke) -> None:
     lapse(turn)
+    put_queued_question(turn)
     if turn.search.stalled_since:
         offer(turn, Occasion.AGAIN if turn.thread.offers else Occasion.FIRST)
     elif _is_due(turn, _follow_up_at(turn)):
@@ -39,7 +41,9 @@ def lapse(turn: Turn) -> None:
             turn.thread, holds=tuple(hold for hold in turn.thread.holds if hold not in lapsed)
         )
         turn.record("The holds lapsed.")
-    for question in [question for question in turn.thread.questions if question.due <= turn.now]:
+    for question in [
+        question for question in turn.thread.questions if not question.is_queued and question.due <= turn.now
+    ]:
         turn.record("A question to the owner lapsed; silence is no.")
         edits.note_absence(turn, question)
         drop_questions(turn, [question])
@@ -51,7 +55,7 @@ def wake_at(turn: Turn) -> datetime | None:
     thread = turn.thread
     times = [
         *(hold.expires for hold in thread.holds),
-        *(question.due for question in thread.questions),
+        *(question.due for question in thread.questions if not question.is_queued),
         turn.now + RETRY_AFTER if turn.search.stalled_since else None,
         _follow_up_at(turn),
         _give_up_at(turn),

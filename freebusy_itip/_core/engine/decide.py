@@ -4,7 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from freebusy_itip._core.engine import answers, clock, delivery, edits, guests, itip, owner
+from freebusy_itip._core.engine import (
+    answers,
+    clock,
+    delivery,
+    edits,
+    guests,
+    itip,
+    owner,
+    reminders,
+    self_test,
+)
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.post import ask_owner, drop_superseded_mail
 from freebusy_itip._core.engine.settling import in_order
@@ -29,6 +39,8 @@ _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
     told.Undelivered: delivery.on_undelivered,
     told.OfferOutdated: delivery.on_offer_outdated,
     told.Alert: delivery.on_alert,
+    told.Remind: reminders.on_remind,
+    told.SelfTest: self_test.on_self_test,
     told.Noted: lambda turn, noted: turn.ignore(f"a mail from {noted.sender}", noted.reason),
     told.Woke: clock.on_woke,
 }
@@ -87,5 +99,8 @@ def _step(turn: Turn) -> Step:
     if after.booking != on_calendar.booking and not turn.times_of(on_calendar.booking):
         on_calendar = replace(on_calendar, booking=None)  # a meeting that took place stays on the calendar
     return Step(
-        after, (*calendar_writes(on_calendar, after), *turn.mails), clock.wake_at(turn), tuple(turn.story)
+        after,
+        (*calendar_writes(on_calendar, after), *turn.mails, *turn.reminders),
+        clock.wake_at(turn),
+        tuple(turn.story),
     )

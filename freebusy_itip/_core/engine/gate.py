@@ -18,6 +18,7 @@ from freebusy_itip._core.model.effects import (
     PutBooking,
     PutHold,
     SendMail,
+    SendReminder,
 )
 from freebusy_itip._core.model.inputs import (
     CalendarEdit,
@@ -49,6 +50,7 @@ class Refusal(StrEnum):
     NOT_OUR_EVENT = "the event is not one of this thread's"
     NOT_BOOKED = "it invites to a meeting that is not booked"
     OWNERS_MAIL_ONLY = "the owner is sent notes alone, and never iTIP"
+    REMINDS_ANOTHER = "reminders go to the owner alone"
     TOO_MUCH_MAIL = (
         f"it is past the daily limit of {DAILY_TO_ONE_ON_A_THREAD} mails a thread,"
         f" {DAILY_TO_ONE} a recipient or {DAILY_IN_ALL} in all"
@@ -77,6 +79,8 @@ class Gate:
         return None
 
     def refusal(self, effect: Effect) -> Refusal | None:
+        if isinstance(effect, SendReminder):
+            return None if effect.to == self.facts.rules.owner else Refusal.REMINDS_ANOTHER
         if not isinstance(effect, SendMail):
             return self._of_write(effect)
         if any(map(self.facts.rules.is_ours, effect.recipients)):

@@ -21,6 +21,7 @@ from freebusy_itip._core.model.people import Origin, Person, Route
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._core.model.thread import Occasion, Offer
+from freebusy_itip._core.reading.attending import named_as_attending
 from freebusy_itip._core.reading.words import Context, ShownRow, read_words
 from freebusy_itip._core.writing.guest_mail import GuestMail
 from freebusy_itip._core.writing.notes import excerpt, question_id_in
@@ -106,6 +107,8 @@ class Interpreter:
         mail, forward = self._mail, self._mail.forwarded
         to, cc = outsiders(mail.to, self._rules), outsiders(mail.cc, self._rules)
         guests, copied = (to, cc) if to else (cc, ())
+        attending = named_as_attending(mail.own_words, copied)
+        guests, copied = guests + attending, tuple(person for person in copied if person not in attending)
         references = self._references() if guests else ()
         if not (forward and forward.sender and outsiders((forward.sender,), self._rules)):
             return HandOver(

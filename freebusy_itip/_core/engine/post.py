@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from freebusy_itip._core.engine.authority import is_stranger
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.effects import CalendarPart, SendMail
 from freebusy_itip._core.model.inputs import Trouble
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.questions import Action, Question, Reason
 from freebusy_itip._core.model.spans import Span
-from freebusy_itip._core.model.thread import Guest, Thread
+from freebusy_itip._core.model.thread import Guest, SavedNote, Thread
 from freebusy_itip._core.writing import names
 from freebusy_itip._core.writing.guest_mail import GuestMail, Letter
 from freebusy_itip._core.writing.notes import (
     News,
     Note,
     Particulars,
+    alarms_line,
     news_note,
     question_note,
     question_words,
@@ -25,6 +27,7 @@ from freebusy_itip._core.writing.phrasebook import phrasebook
 from freebusy_itip._core.writing.rows import unlike_rows
 
 QUESTION_LASTS = timedelta(days=7)
+MOST_OPEN_FOR_STRANGERS = 5
 
 
 def writer_for(turn: Turn, guest: Guest, reader: Person | None = None) -> GuestMail:
@@ -73,7 +76,13 @@ def tell_owner(
     when: Span | None = None,
     booked: Span | None = None,
 ) -> None:
-    _send_note(turn, news_note(news, _particulars(turn, who, when, booked), [line for line in more if line]))
+    lines = [alarms_line(turn.rules.reminders) if news is News.BOOKED else "", *more]
+    note = news_note(news, _particulars(turn, who, when, booked), [line for line in lines if line])
+    if news in {News.BOOKED, News.ACCEPTED} and when and _can_wait_for_the_evening(turn, when):
+        turn.thread = replace(turn.thread, saved_note=SavedNote(note.subject, turn.now))
+    else:
+        turn.thread = replace(turn.thread, saved_note=None) if booked else turn.thread  # it is out of date
+        _send_note(turn, note)
 
 
 def ask_owner(
@@ -97,13 +106,17 @@ def ask_owner(
     question = Question(
         turn.new_id()[:8], reason, action, words.subject, words.text, who, turn.now + QUESTION_LASTS
     )
+    question = replace(question, from_stranger=is_stranger(turn) and bool(turn.thread.guests))
     if reason.is_aside:
         turn.thread = replace(turn.thread, questions=(*turn.thread.questions, question))
     else:
         drop_decision(turn)
         turn.thread = replace(turn.thread, questions=(question, *turn.thread.questions))
-    turn.record(f"Asked the owner: {words.text.splitlines()[0]}")
-    put_question(turn, question)
+    if question.from_stranger and turn.facts.strangers_waiting >= MOST_OPEN_FOR_STRANGERS:
+        turn.record(f"Queued a question for the owner: {words.text.splitlines()[0]}")
+    else:
+        turn.record(f"Asked the owner: {words.text.splitlines()[0]}")
+        put_question(turn, question)
 
 
 def put_question(turn: Turn, question: Question, preface: str = "") -> None:
@@ -148,6 +161,12 @@ def drop_superseded_mail(turn: Turn, before: Thread) -> None:
 def guest_names(turn: Turn) -> str:
     labels = [names.label(guest.person) for guest in turn.thread.attending or turn.thread.guests]
     return phrasebook().join("both", labels) if labels else "your guest"
+
+
+def _can_wait_for_the_evening(turn: Turn, meeting: Span) -> bool:
+    reminders, local = turn.rules.reminders, turn.now.astimezone(turn.rules.zone)
+    day = local.date() + timedelta(days=local.time() >= reminders.evening_at)
+    return reminders.save_booked_notes and meeting.start >= Span.day(day, turn.rules.zone).end
 
 
 def _particulars(turn: Turn, who: Person | None, when: Span | None, booked: Span | None) -> Particulars:

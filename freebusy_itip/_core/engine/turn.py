@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from freebusy_itip._core.engine.facts import Facts
 from freebusy_itip._core.itip.occurrences import occurrences
 from freebusy_itip._core.model.booking import Booking
-from freebusy_itip._core.model.effects import SendMail
+from freebusy_itip._core.model.effects import SendMail, SendReminder
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input
 from freebusy_itip._core.model.people import domain_of
@@ -39,6 +39,7 @@ class Turn:
         self.thread = thread
         self.on_calendar = thread  # the thread as the calendar shows it; writes are the difference
         self.mails: list[SendMail] = []
+        self.reminders: list[SendReminder] = []
         self.question_notes: set[str] = set()
         self.story: list[str] = []
         self.queue: deque[tuple[Input, bool]] = deque()

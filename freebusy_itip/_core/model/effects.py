@@ -73,8 +73,22 @@ class SendMail:
         return tuple(person.address for person in (*self.to, *self.cc))
 
 
+@dataclass(frozen=True, slots=True)
+class SendReminder:
+    """By the owner's channel for texts, or else by mail."""
+
+    message_id: str
+    to: Person
+    subject: str
+    text: str
+    until: datetime  # after which it is of no use
+    about: tuple[tuple[str, Span], ...]  # threads and their times: it dies if one is no longer booked
+    kind: Literal["send_reminder"] = "send_reminder"
+
+
 CalendarWrite = PutHold | PutBooking | DeleteEvent
-Effect = CalendarWrite | SendMail
+Message = SendMail | SendReminder
+Effect = CalendarWrite | Message
 
 
 @dataclass(frozen=True, slots=True)

@@ -133,6 +133,7 @@ class Trouble(StrEnum):
     UNPROVEN_OWNER = "unproven_owner"
     CALENDAR_DOWN = "calendar_down"
     MAILBOX_DOWN = "mailbox_down"
+    TEXTS_FAIL = "texts_fail"
     EVENT_LEFT = "event_left"
     UNHANDLED_MAIL = "unhandled_mail"
 
@@ -147,11 +148,28 @@ class Alert:
 
 
 @dataclass(frozen=True, slots=True)
+class Remind:
+    subject: str
+    text: str
+    until: datetime
+    about: tuple[tuple[str, Span], ...] = ()
+    kind: Literal["remind"] = "remind"
+
+
+@dataclass(frozen=True, slots=True)
+class SelfTest:
+    origin: Origin
+    with_mail: bool = False
+    over: bool = False
+    kind: Literal["self_test"] = "self_test"
+
+
+@dataclass(frozen=True, slots=True)
 class Woke:
     kind: Literal["woke"] = "woke"
 
 
-OwnerInput = HandOver | TakeBack | OwnerAnswered | OwnerMoves | OwnerCancels
+OwnerInput = HandOver | TakeBack | OwnerAnswered | OwnerMoves | OwnerCancels | SelfTest
 CalendarEdit = EventChanged | EventDeleted
 Input = (
     GuestSaid
@@ -163,5 +181,6 @@ Input = (
     | Unreadable
     | Noted
     | Alert
+    | Remind
     | Woke
 )

@@ -124,3 +124,11 @@ class Question:
     asked_by: Person | None
     due: datetime
     notes: tuple[str, ...] = ()  # the Message-IDs of the notes that put it
+    from_stranger: bool = False
+
+    @property
+    def is_queued(self) -> bool:
+        return not self.notes
+
+    def is_open(self, now: datetime) -> bool:
+        return not self.is_queued and self.due > now

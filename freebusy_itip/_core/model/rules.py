@@ -7,6 +7,8 @@ from enum import IntEnum, StrEnum
 from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.model.people import Person, domain_of, mailbox_of
+from freebusy_itip._core.model.reminders import ReminderRules
+from freebusy_itip._core.model.travel import TravelRules
 
 
 class Tier(IntEnum):
@@ -45,6 +47,7 @@ class Group:
     visibility: Visibility
     members: frozenset[str] = frozenset()
     domains: frozenset[str] = frozenset()
+    travel: bool = False
     daily_cap: int | None = None
     link: str = ""  # "{random}" in it stands for a part that is new for each meeting
     phone: str = ""
@@ -66,6 +69,8 @@ class Rules:
     who_invites: WhoInvites = WhoInvites.US
     store_attendees: bool = False  # ORGANIZER and ATTENDEE on the calendar's copy
     follow_up_after: timedelta | None = None  # None: no follow-ups
+    reminders: ReminderRules = field(default_factory=ReminderRules)
+    travel: TravelRules = field(default_factory=TravelRules)
     notice: timedelta = timedelta(hours=2)
     long_meeting: timedelta = timedelta(minutes=60)  # this long or longer waits for the owner
 

@@ -127,6 +127,14 @@ class Expected:
 
 
 @dataclass(frozen=True, slots=True)
+class SavedNote:
+    """A Booked note that waits for the evening message."""
+
+    text: str
+    made: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Thread:
     id: str
     revision: int = 0
@@ -151,6 +159,7 @@ class Thread:
     open_counter: str | None = None  # the attendee whose COUNTER has no answer yet
     questions: tuple[Question, ...] = ()  # the decision first, then asides
     notes: tuple[str, ...] = ()  # Message-IDs of our notes to the owner
+    saved_note: SavedNote | None = None
     owner_wrote: datetime | None = None
 
     @property

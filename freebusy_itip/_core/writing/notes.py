@@ -22,8 +22,9 @@ from freebusy_itip._core.model.questions import (
     Reason,
     Retry,
 )
-from freebusy_itip._core.writing.phrasebook import load_phrases
-from freebusy_itip._core.writing.times import span_text
+from freebusy_itip._core.model.reminders import ReminderRules
+from freebusy_itip._core.writing.phrasebook import load_phrases, phrasebook
+from freebusy_itip._core.writing.times import duration_text, span_text
 
 BLOCK_ELSEWHERE = "If you keep a calendar that I cannot write to, block the time there too."
 CHANGED_SINCE = "Things have changed since that note, so I have done nothing. This is what waits now."
@@ -51,6 +52,7 @@ class News(StrEnum):
     UNDELIVERED = "undelivered"
     UNREADABLE = "unreadable"
     NOTHING_WAITS = "nothing_waits"
+    TEST_MAIL = "test_mail"
     NO_GUEST = "no_guest"
 
 
@@ -100,6 +102,19 @@ def quoted(words: str) -> str:
 def excerpt(words: str) -> str:
     line = " ".join(words.split())
     return line if len(line) <= _LONGEST_EXCERPT else line[: _LONGEST_EXCERPT - 1] + "…"
+
+
+def alarms_line(reminders: ReminderRules) -> str:
+    kinds = {
+        "a pop-up": reminders.popup_before,
+        "a mail": reminders.mail_alarm_before,
+        "a text": reminders.text_before,
+    }
+    set_up = [
+        f"{kind} {duration_text(before)} before" for kind, before in kinds.items() if before is not None
+    ]
+    set_up += ["a briefing the evening before"] if reminders.briefing else []
+    return f"Reminders: {phrasebook().join('both', set_up)}." if set_up else ""
 
 
 def declined_by(attendee: Attendee) -> str:

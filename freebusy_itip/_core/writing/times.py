@@ -1,7 +1,7 @@
 """Times as people read them. Every one carries its zone."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.model.spans import Span
@@ -77,3 +77,14 @@ def span_text(span: Span, zone: ZoneInfo, book: Phrasebook | None = None) -> str
 def moment_text(moment: datetime, zone: ZoneInfo) -> str:
     local, book = moment.astimezone(zone), phrasebook()
     return f"{day_text(local.date(), book)}, {wall_clock_text(local, book)} {zone_label(moment, zone)}"
+
+
+def duration_text(length: timedelta) -> str:
+    """In the largest unit that is exact: `1 day`, `2 hours`, `90 minutes`."""
+    minutes = length // timedelta(minutes=1)
+    unit, size = next(
+        (u, s)
+        for u, s in (("day", 1440), ("hour", 60), ("minute", 1))
+        if s == 1 or (minutes and not minutes % s)
+    )
+    return f"{minutes // size} {unit}{'' if minutes == size else 's'}"
