@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 
 from freebusy_itip._core.itip.make import make_itip
-from freebusy_itip._core.itip.occurrences import last_end, occurrences
+from freebusy_itip._core.itip.occurrences import occurrences
 from freebusy_itip._core.model.booking import Attendee, Method, Partstat
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span
@@ -37,10 +37,9 @@ def starts(booking, within=MARCH, zone=PACIFIC):
 
 def test_a_single_meeting_takes_its_own_time_while_it_stands():
     meeting = half_hour("2027-03-09 09:00")
-    assert (occurrences(ours(), MARCH, PACIFIC), last_end(ours(), PACIFIC)) == ([meeting], meeting.end)
+    assert occurrences(ours(), MARCH, PACIFIC) == [meeting]
     assert starts(ours(), half_hour("2027-03-09 09:30")) == []
     assert starts(ours(cancelled=True)) == starts(theirs(attendees=DECLINED)) == []
-    assert last_end(ours(cancelled=True), PACIFIC) == NOW
 
 
 def test_a_series_keeps_its_wall_time_across_a_clock_change():
@@ -58,7 +57,6 @@ def test_cancelled_and_declined_occurrences_are_left_out_and_moved_ones_move():
     booking = with_occurrence(booking, "2027-03-09 09:00", cancelled=True)
     booking = with_occurrence(booking, "2027-03-16 09:00", attendees=DECLINED)
     assert starts(booking) == ["23 09:00", "30 15:00"]
-    assert last_end(booking, PACIFIC) == at("2027-03-30 15:30")
 
 
 def test_this_and_future_moves_the_rest_even_into_the_range():
@@ -67,14 +65,12 @@ def test_this_and_future_moves_the_rest_even_into_the_range():
     )
     assert starts(booking) == ["02 09:00", "13 11:00", "20 11:00", "27 11:00"]
     assert starts(booking, Span.day(date(2027, 3, 27), PACIFIC)) == ["27 11:00"]
-    assert last_end(booking, PACIFIC) == at("2027-03-27 11:30")
 
 
 def test_cancelling_this_and_future_ends_an_endless_series_and_its_earlier_changes():
     endless = with_occurrence(theirs(timing=weekly("FREQ=WEEKLY")), "2027-03-23 09:00", "2027-03-24 09:00")
     ended = with_occurrence(endless, "2027-03-16 09:00", cancelled=True, and_future=True)
     assert starts(ended) == ["02 09:00", "09 09:00"]
-    assert (last_end(endless, PACIFIC), last_end(ended, PACIFIC)) == (None, at("2027-03-09 09:30"))
 
 
 def test_an_occurrence_counts_without_its_series():
@@ -86,7 +82,6 @@ def test_listed_dates_add_to_the_rule_and_take_from_it():
     extra, skipped = (at("2027-03-05 09:00"), at("2027-03-09 09:00")), (at("2027-03-23 09:00"),)
     booking = theirs(timing=weekly(extra_starts=extra, skipped_starts=skipped))
     assert starts(booking) == ["02 09:00", "05 09:00", "09 09:00", "16 09:00"]
-    assert last_end(booking, PACIFIC) == at("2027-03-16 09:30")
 
 
 @pytest.mark.parametrize("zone", [PACIFIC, ZURICH])
@@ -96,8 +91,7 @@ def test_an_all_day_series_lies_on_the_owners_days_wherever_they_now_live(zone):
     assert occurrences(booking, MARCH, zone) == [Span.day(date(2027, 3, day), zone) for day in (7, 14)]
 
 
-def test_a_series_that_outlasts_everyone_is_endless_and_its_expansion_is_capped():
-    assert last_end(theirs(timing=weekly("FREQ=WEEKLY;COUNT=999999999")), PACIFIC) is None
+def test_the_expansion_of_an_endless_series_is_capped():
     with pytest.raises(BadInput, match="5,000 occurrences"):
         occurrences(theirs(timing=weekly("FREQ=DAILY")), Span.of(NOW, timedelta(days=6_000)), PACIFIC)
 

@@ -6,18 +6,28 @@ from dataclasses import replace
 from freebusy_itip._core.engine import authority, bookings
 from freebusy_itip._core.engine.agreement import REASONS
 from freebusy_itip._core.engine.free_time import Obstacle, is_free, obstacle_to, taken_time
-from freebusy_itip._core.engine.invitations import send_acceptance
+from freebusy_itip._core.engine.invitations import inviter, send_acceptance, send_declined
 from freebusy_itip._core.engine.offers import MOST_FAILED_ROUNDS, still_offerable
-from freebusy_itip._core.engine.post import ask_owner, tell_owner
+from freebusy_itip._core.engine.post import ask_owner, drop_decision, tell_owner
 from freebusy_itip._core.engine.slot_search import find_slots, nearest_slots
-from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.itip.apply import answered, called_off, declined_occurrences, in_force
-from freebusy_itip._core.model.booking import Booking, Partstat
+from freebusy_itip._core.engine.turn import SERIES_CHECKED_FOR, Turn
+from freebusy_itip._core.itip.apply import (
+    answered,
+    as_cancelled,
+    called_off,
+    declined_occurrences,
+    in_force,
+    with_cancellations,
+)
+from freebusy_itip._core.itip.occurrences import occurrences
+from freebusy_itip._core.model.booking import Booking, Partstat, Side
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.questions import Accept, MakeOffer, Reason
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span, hull
-from freebusy_itip._core.writing.notes import BLOCK_ELSEWHERE, News, clashes_in, not_mine_to_change
+from freebusy_itip._core.writing.notes import BLOCK_ELSEWHERE, NO_PROOF, News, clashes_in, not_mine_to_change
+
+_MOST_LISTED = 5
 
 
 def agreed_part(turn: Turn, invitation: Booking) -> Booking | None:
@@ -31,16 +41,21 @@ def times_asked(turn: Turn, invitation: Booking) -> list[Span]:
     return [span for span in turn.times_of(answered(invitation, Partstat.ACCEPTED)) if span not in declined]
 
 
+def new_times(turn: Turn, invitation: Booking) -> list[Span]:
+    known = set(turn.times_of(agreed_part(turn, invitation)))
+    return [span for span in times_asked(turn, invitation) if span not in known]
+
+
 def consider(turn: Turn, invitation: Booking) -> Ignored | None:
     """Answer the organizer's latest word."""
     agreed, times = agreed_part(turn, invitation), times_asked(turn, invitation)
     if not times:
         return _on_nothing_left(turn, invitation, agreed)
-    known = set(turn.times_of(agreed))
-    new = [span for span in times if span not in known]
+    new = new_times(turn, invitation)
     if agreed and not new:
-        _update(turn, invitation, agreed, gone=sorted(known - set(times)))
+        _update(turn, invitation, agreed, gone=sorted(set(turn.times_of(agreed)) - set(times)))
         return None
+    drop_cancelled(turn, invitation)
     turn.thread = replace(turn.thread, open_invitation=invitation.uid)
     if turn.approved:
         accept_for_owner(turn, invitation.uid)
@@ -58,8 +73,7 @@ def accept_for_owner(turn: Turn, uid: str) -> None:
     if not invitation or invitation.uid != uid or not (times := times_asked(turn, invitation)):
         return
     turn.thread = replace(turn.thread, introduced=True)
-    known = set(turn.times_of(agreed_part(turn, invitation)))
-    clashes = _clashes(turn, invitation, [span for span in times if span not in known])
+    clashes = _clashes(turn, invitation, new_times(turn, invitation))
     if not clashes or (invitation.is_series and len(clashes) < len(times)):
         _accept(turn, invitation, but_not=clashes)
     elif invitation.is_series:
@@ -70,10 +84,9 @@ def accept_for_owner(turn: Turn, uid: str) -> None:
 
 def decline(turn: Turn, invitation: Booking) -> None:
     """Of an accepted series, only the occurrences that have changed are declined."""
-    agreed, times = agreed_part(turn, invitation), times_asked(turn, invitation)
-    known = set(turn.times_of(agreed))
-    if agreed and known & set(times):
-        _accept(turn, invitation, but_not=[span for span in times if span not in known])
+    agreed, new = agreed_part(turn, invitation), new_times(turn, invitation)
+    if agreed and new != times_asked(turn, invitation):
+        _accept(turn, invitation, but_not=new)
         return
     bookings.decline_invitation(turn, invitation)
     turn.record("Declined the invitation.")
@@ -108,26 +121,35 @@ def on_counter_declined(turn: Turn, invitation: Booking) -> Ignored | None:
 def _consider_time(turn: Turn, invitation: Booking, span: Span) -> None:
     expected = turn.thread.expected
     obstacle = obstacle_to(turn, span, without=_with_copy(turn, invitation))
-    if turn.booking and turn.booked != span:
-        allowed = authority.may_move(turn)
-    else:
-        allowed = turn.booked == span or authority.may(turn, Tier.BOOK)
+    allowed = authority.may_move(turn) if turn.booking else authority.may(turn, Tier.BOOK)
+    is_short, names_us = (
+        authority.may_last(turn, span.length),
+        invitation.main.attendee(invitation.our_address),
+    )
     if obstacle is Obstacle.TAKEN:
-        may_counter = allowed if turn.booking else authority.may(turn, Tier.OFFER)
+        may_counter = is_short and (allowed if turn.booking else authority.may(turn, Tier.OFFER))
         if may_counter and not invitation.is_series and turn.search.failed_rounds < MOST_FAILED_ROUNDS:
             _counter(turn, invitation, span)
         else:
             _ask(turn, Reason.INVITATION_CLASHES, invitation, span)
-    elif (expected and expected.approved and expected.span == span) or turn.booked == span:
+    elif _leaves_a_guest_out(turn, invitation):
+        _ask(turn, Reason.INVITATION, invitation, span, "It leaves out a guest whom I invited.")
+    elif (expected and expected.approved and expected.span == span) or (turn.booked == span and turn.proven):
         _accept(turn, invitation)
     elif obstacle:
         _ask(turn, REASONS[obstacle], invitation, span)
-    elif (
-        allowed and authority.may_last(turn, span.length) and invitation.main.attendee(invitation.our_address)
-    ):
+    elif allowed and is_short and names_us:
         _accept(turn, invitation)
     else:
-        _ask(turn, Reason.INVITATION, invitation, span)
+        _ask(turn, Reason.INVITATION, invitation, span, NO_PROOF if turn.booking and not turn.proven else "")
+
+
+def _leaves_a_guest_out(turn: Turn, invitation: Booking) -> bool:
+    """Accepting it cancels our own invitation, which is all that such a guest has."""
+    if not turn.booking or turn.booking.we_are is not Side.ORGANIZER:
+        return False
+    named = [*invitation.senders, *(one.address for one in invitation.main.attendees)]
+    return not all(any(map(guest.is_spoken_for_by, named)) for guest in turn.thread.attending)
 
 
 def _accept(turn: Turn, invitation: Booking, but_not: Sequence[Span] = ()) -> None:
@@ -140,13 +162,18 @@ def _accept(turn: Turn, invitation: Booking, but_not: Sequence[Span] = ()) -> No
     booking = replace(answered(invitation, Partstat.ACCEPTED, declined), elsewhere=elsewhere)
     bookings.settle(turn, booking)
     after = turn.times_of(booking)
-    first = next((span for span in after if span not in before), after[0])
+    added = [span for span in after if span not in before]
+    if agreed and but_not and not added:
+        turn.record("Declined the changed occurrences.")
+        send_declined(turn, booking, but_not[0])
+        return
+    first, who, left_out = (added or after)[0], inviter(turn, booking), _left_out(turn, but_not)
     turn.record(f"Accepted the invitation for {turn.when(first)}.")
     send_acceptance(turn, booking, first, but_not)
-    if was := next((span for span in before if span not in after), None):
-        tell_owner(turn, News.MOVED, not_mine_to_change(booking), when=first, booked=was)
-    elif after != before:
-        tell_owner(turn, News.ACCEPTED, BLOCK_ELSEWHERE, when=first)
+    if added and (was := next((span for span in before if span not in after), None)):
+        tell_owner(turn, News.MOVED, left_out, not_mine_to_change(booking), when=first, booked=was)
+    elif added:
+        tell_owner(turn, News.ACCEPTED, left_out, BLOCK_ELSEWHERE, who=who, when=first)
 
 
 def _update(turn: Turn, invitation: Booking, agreed: Booking, gone: Sequence[Span]) -> None:
@@ -156,34 +183,72 @@ def _update(turn: Turn, invitation: Booking, agreed: Booking, gone: Sequence[Spa
         bookings.close(turn)
     turn.thread = replace(turn.thread, booking=replace(booking, elsewhere=agreed.elsewhere))
     turn.record("Took the organizer's update.")
+    if turn.booked and booking.main.version.sequence > agreed.main.version.sequence:
+        send_acceptance(turn, booking, turn.booked, ())  # a higher SEQUENCE resets every answer
+    _tell_of_cancelled(turn, agreed, gone)
+
+
+def drop_cancelled(turn: Turn, invitation: Booking) -> None:
+    """A cancelled occurrence goes at once, even while another change waits for the owner."""
+    if not (agreed := agreed_part(turn, invitation)):
+        return
+    booking = with_cancellations(agreed, invitation)
+    left = set(turn.times_of(booking))
+    if gone := [span for span in turn.times_of(agreed) if span not in left]:
+        turn.thread = replace(turn.thread, booking=booking if left else called_off(booking))
+        turn.record(f"The organizer cancelled {turn.when(gone[0])}.")
+        _tell_of_cancelled(turn, agreed, gone)
+
+
+def _tell_of_cancelled(turn: Turn, agreed: Booking, gone: Sequence[Span]) -> None:
     if gone:
-        tell_owner(turn, News.OCCURRENCE_CANCELLED, not_mine_to_change(agreed), booked=gone[0])
-    elif booking.main.version.sequence > agreed.main.version.sequence:  # which resets every answer
-        send_acceptance(turn, booking, turn.times_of(booking)[0], ())
+        more = f"Cancelled in all: {_listed(turn, gone)}." if gone[1:] else ""
+        tell_owner(
+            turn,
+            News.OCCURRENCE_CANCELLED,
+            more,
+            not_mine_to_change(agreed),
+            who=inviter(turn, agreed),
+            booked=gone[0],
+        )
 
 
 def _on_nothing_left(turn: Turn, invitation: Booking, agreed: Booking | None) -> Ignored | None:
+    booking = turn.thread.booking
     if agreed:
-        first = next(iter(turn.times_of(agreed)), agreed.span)
+        first = turn.booked
         bookings.close(turn)
-        turn.thread = replace(turn.thread, booking=called_off(agreed))
+        turn.thread = replace(turn.thread, booking=_ended(turn, invitation, agreed))
         turn.record("The organizer cancelled the meeting.")
         tell_owner(
             turn, News.CANCELLED, "The organizer cancelled it.", not_mine_to_change(agreed), booked=first
         )
-    elif turn.thread.open_invitation == invitation.uid:
+        return None
+    if booking and booking.uid == invitation.uid and not booking.stands:
+        turn.thread = replace(turn.thread, booking=as_cancelled(invitation, booking))
+    if turn.thread.open_invitation == invitation.uid:
         bookings.close(turn)
         turn.record("The organizer withdrew the invitation.")
-        tell_owner(turn, News.INVITATION_WITHDRAWN)
+        tell_owner(turn, News.INVITATION_WITHDRAWN, who=inviter(turn, invitation))
     elif invitation.stands:
         return Ignored.ALREADY_OVER
     else:
-        turn.record("Remembered a CANCEL, in case its REQUEST is still to come.")
+        turn.record("Remembered that the invitation is cancelled, in case an older REQUEST is still to come.")
     return None
 
 
+def _ended(turn: Turn, invitation: Booking, agreed: Booking) -> Booking:
+    """A series that is cut short keeps the occurrences that took place."""
+    booking = answered(invitation, Partstat.ACCEPTED, declined_occurrences(agreed))
+    past = Span(turn.now - SERIES_CHECKED_FOR, turn.now)
+    if agreed.is_series and occurrences(booking, past, turn.rules.zone):
+        return replace(booking, elsewhere=agreed.elsewhere)
+    return as_cancelled(invitation, agreed)
+
+
 def _counter(turn: Turn, invitation: Booking, taken: Span) -> None:
-    if authority.may_last(turn, taken.length):
+    all_day = invitation.main.timing and invitation.main.timing.all_day  # no slot is that long
+    if authority.may_last(turn, taken.length) and not all_day:
         turn.thread = replace(turn.thread, length=taken.length)
     turn.set_search(replace(turn.search, failed_rounds=turn.search.failed_rounds + 1))
     held = [hold.span for hold in turn.thread.holds if hold.span.length == turn.length]
@@ -210,13 +275,34 @@ def _with_copy(turn: Turn, invitation: Booking) -> list[str]:
 
 
 def _ask(turn: Turn, reason: Reason, invitation: Booking, span: Span, *more: str) -> None:
-    replaces = f"It would replace your meeting on {turn.when(turn.booked)}." if turn.booked else ""
+    drop_decision(turn)  # a series that comes late asks for more, though its version is not the newest
     newest = max(instance.version for instance in in_force(invitation).instances)
     ask_owner(
         turn,
         reason,
         Accept(invitation.uid, newest),
         *more,
-        "" if invitation.is_series else replaces,
+        _what_it_replaces(turn, invitation),
+        f"Nobody has introduced {turn.thread.guests[0].address}." if authority.is_stranger(turn) else "",
+        who=inviter(turn, invitation),
         when=span,
     )
+
+
+def _what_it_replaces(turn: Turn, invitation: Booking) -> str:
+    """The organizer has moved their meeting already, so a no does not keep the old time."""
+    asked = times_asked(turn, invitation)
+    if not agreed_part(turn, invitation):
+        return f"It would replace your meeting on {turn.when(turn.booked)}." if turn.booked else ""
+    if gone := [span for span in turn.times_of(turn.booking) if span not in asked]:
+        return f"It takes the place of {_listed(turn, gone)}, which goes even if you decline."
+    return "It adds to what you have accepted."
+
+
+def _left_out(turn: Turn, declined: Sequence[Span]) -> str:
+    return f"I declined what is not free: {_listed(turn, declined)}." if declined else ""
+
+
+def _listed(turn: Turn, spans: Sequence[Span]) -> str:
+    more = f"; and {len(spans) - _MOST_LISTED} more" if spans[_MOST_LISTED:] else ""
+    return "; ".join(map(turn.when, spans[:_MOST_LISTED])) + more

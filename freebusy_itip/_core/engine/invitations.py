@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from freebusy_itip._core.engine.post import send, writer_for
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.itip.apply import answered, at_time
+from freebusy_itip._core.itip.apply import answered, at_time, is_replaced
 from freebusy_itip._core.itip.make import make_itip
 from freebusy_itip._core.model.booking import Attendee, Booking, Instance, Method, Partstat
 from freebusy_itip._core.model.effects import CalendarPart
@@ -67,19 +67,17 @@ def send_acceptance(turn: Turn, booking: Booking, first: Span, but_not: Sequence
 
 def send_refusal(turn: Turn, invitation: Booking) -> None:
     declined = answered(replace(invitation, instances=(invitation.main,)), Partstat.DECLINED)
-    guest, organizer = _organizer(turn, invitation)
-    writer = writer_for(turn, guest, organizer)
     assert declined.span
-    letter = writer.about(
-        declined.span, writer.say("declined"), subject="declined_subject", title=declined.main.title
-    )
-    send(
-        turn,
-        guest,
-        letter,
-        to=organizer,
-        calendar=_as_attendee(turn, Method.REPLY, invitation, declined.instances),
-    )
+    send_declined(turn, declined, declined.span)
+
+
+def send_declined(turn: Turn, booking: Booking, first: Span) -> None:
+    """The words are about `first`, and the REPLY carries our answer to every instance."""
+    guest, organizer = _organizer(turn, booking)
+    writer = writer_for(turn, guest, organizer)
+    letter = writer.about(first, writer.say("declined"), subject="declined_subject", title=booking.main.title)
+    reply = _as_attendee(turn, Method.REPLY, booking, booking.instances)
+    send(turn, guest, letter, to=organizer, calendar=reply)
 
 
 def send_counter(turn: Turn, invitation: Booking, span: Span, lead: str) -> None:
@@ -96,8 +94,20 @@ def send_counter(turn: Turn, invitation: Booking, span: Span, lead: str) -> None
     )
 
 
+def inviter(turn: Turn, invitation: Booking) -> Person:
+    """The organizer as the owner knows them: ORGANIZER may be a token, and may have no name."""
+    organizer = invitation.organizer
+    address = organizer.email or organizer.address
+    guest = turn.thread.guest_for(address)
+    return (
+        guest.person
+        if guest and guest.person.name and guest.address == address
+        else Person(address, organizer.name)
+    )
+
+
 def _informed(booking: Booking) -> list[Attendee]:
-    return [attendee for attendee in booking.guests if attendee.partstat is not Partstat.DELEGATED]
+    return [attendee for attendee in booking.guests if not is_replaced(booking, attendee)]
 
 
 def _to_attendee(
@@ -116,7 +126,7 @@ def _to_attendee(
 
 def _organizer(turn: Turn, invitation: Booking) -> tuple[Guest, Person]:
     guests = filter(None, map(turn.thread.guest_for, invitation.senders))
-    return next(guests, turn.thread.guests[0]), Person(invitation.senders[0], invitation.organizer.name)
+    return next(guests, turn.thread.guests[0]), Person(invitation.senders[0], inviter(turn, invitation).name)
 
 
 def _as_attendee(turn: Turn, method: Method, booking: Booking, instances: Sequence[Instance]) -> CalendarPart:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from freebusy_itip._core.engine import attendee, authority, organizer
+from freebusy_itip._core.engine.invitations import inviter
 from freebusy_itip._core.engine.post import ask_owner, tell_owner
 from freebusy_itip._core.engine.speakers import add_guests
 from freebusy_itip._core.engine.turn import Turn
@@ -46,18 +47,18 @@ def _apply(turn: Turn, arrived: ItipArrived) -> Ignored | None:
     message, booking = arrived.message, turn.thread.booking
     # A far-off DTSTAMP would make every honest message after it look stale.
     if any(one.version.stamp > turn.now + CLOCKS_DIFFER_BY_AT_MOST for one in message.instances):
-        return Ignored.FROM_THE_FUTURE
+        return _tell_if_live(turn, arrived, Ignored.FROM_THE_FUTURE)
     if message.method in {Method.ADD, Method.PUBLISH}:
-        if turn.booking and turn.booking.uid == message.uid:
-            why = f"It is an iTIP {message.method}, and {Ignored.NOT_SUPPORTED}."
-            tell_owner(turn, News.UNREADABLE, why, who=arrived.origin.who)
-        return Ignored.NOT_SUPPORTED
+        return _tell_if_live(turn, arrived, Ignored.NOT_SUPPORTED)
     if booking and booking.uid == message.uid and booking.we_are is Side.ORGANIZER:
         return organizer.on_message(turn, booking, arrived)
+    if _removes_someone_else(message, turn.rules):
+        return Ignored.ABOUT_SOMEONE_ELSE
     if known := turn.thread.invitation(message.uid):
         return _from_organizer(turn, known, arrived)
     if message.method not in {Method.REQUEST, Method.CANCEL}:
-        if turn.booking and turn.thread.guest_for(arrived.origin.who.address):
+        we_organize = turn.booking and turn.booking.we_are is Side.ORGANIZER
+        if we_organize and turn.thread.guest_for(arrived.origin.who.address):
             tell_owner(turn, News.UNREADABLE, UID_REWRITTEN, who=arrived.origin.who)
         return Ignored.UNKNOWN_UID
     return _on_new_invitation(turn, arrived)
@@ -91,14 +92,12 @@ def _from_organizer(turn: Turn, known: Booking, arrived: ItipArrived) -> Ignored
     if message.method not in {Method.REQUEST, Method.CANCEL, Method.DECLINECOUNTER}:
         return Ignored.WRONG_DIRECTION
     if message.organizer and message.organizer.address != known.organizer.address:
-        return Ignored.NOT_THE_ORGANIZER
+        return _tell_if_live(turn, arrived, Ignored.OTHER_ORGANIZER)
     if mailbox_of(sender.address) not in map(mailbox_of, known.senders):
-        return _doubt_sender(turn, arrived, Person(known.senders[0], known.organizer.name))
+        return _doubt_sender(turn, arrived, inviter(turn, known))
     if message.method is Method.DECLINECOUNTER:
         same = message.instances[0].version.sequence == known.main.version.sequence
         return attendee.on_counter_declined(turn, known) if same else Ignored.OTHER_SEQUENCE
-    if _removes_someone_else(message, turn.rules):
-        return Ignored.ABOUT_SOMEONE_ELSE
     return _on_update(turn, known, arrived)
 
 
@@ -113,12 +112,34 @@ def _on_update(turn: Turn, known: Booking, arrived: ItipArrived) -> Ignored | No
         ask_owner(turn, Reason.UNPROVEN, Believe(arrived, sender), gist, who=sender)
         return None
     attendee.record_invitation(turn, updated)
-    if not agreed and message.method is Method.REQUEST:
+    if turn.thread.open_invitation == known.uid and _asks_the_same(turn, known, updated):
+        turn.record("Noted the organizer's update, which asks for no other time.")
+        attendee.drop_cancelled(turn, in_force(updated))
+        return None
+    if not agreed and message.method is Method.REQUEST and updated.stands:
         if updated.span in turn.thread.withdrawn:
             return Ignored.ALREADY_DECLINED
         if why := _why_leave_alone(turn, updated):
             return why
     return attendee.consider(turn, in_force(updated))
+
+
+def _asks_the_same(turn: Turn, known: Booking, updated: Booking) -> bool:
+    """Google sends one for every edit. Our COUNTER, or our question to the owner, still answers it."""
+    before, after = (attendee.new_times(turn, in_force(one)) for one in (known, updated))
+    countered = turn.thread.expected and updated.main.version.sequence > known.main.version.sequence
+    return bool(after) and before == after and not countered
+
+
+def _tell_if_live(turn: Turn, arrived: ItipArrived, why: Ignored) -> Ignored:
+    """Someone in the meeting believes that it has changed, so the owner must know that it has not."""
+    booking, message, sender = turn.booking, arrived.message, arrived.origin.who
+    if booking and booking.uid == message.uid:
+        listed = sender.address in booking.senders or booking.main.attendee(sender.address)
+        if listed or turn.thread.guest_for(sender.address):
+            gist = "" if why is Ignored.NOT_SUPPORTED else itip_gist(message, turn.rules.zone)
+            tell_owner(turn, News.UNREADABLE, gist, f"I left it because {why}.", who=sender)
+    return why
 
 
 def _why_leave_alone(turn: Turn, invitation: Booking) -> Ignored | None:

@@ -8,7 +8,13 @@ from freebusy_itip._core.engine.invitations import refuse_counter, send_cancel, 
 from freebusy_itip._core.engine.post import ask_owner, drop_questions
 from freebusy_itip._core.engine.speakers import add_guests
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.itip.apply import is_newer_reply, still_coming, with_attendee, with_reply
+from freebusy_itip._core.itip.apply import (
+    is_newer_reply,
+    is_replaced,
+    still_coming,
+    with_attendee,
+    with_reply,
+)
 from freebusy_itip._core.model.booking import Attendee, Booking, Method
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import ItipArrived
@@ -24,6 +30,8 @@ def on_message(turn: Turn, booking: Booking, arrived: ItipArrived) -> Ignored | 
         return Ignored.WRONG_DIRECTION
     guest = turn.thread.guest_for(sender)
     attendee = booking.main.attendee(guest.address) if guest else None
+    if message.method is Method.REPLY and not attendee:
+        attendee = next((one for one in booking.former_delegates if one.address == sender), None)
     if attendee and message.method is Method.REFRESH:
         _on_refresh(turn, booking, attendee)
         return None
@@ -34,7 +42,8 @@ def on_message(turn: Turn, booking: Booking, arrived: ItipArrived) -> Ignored | 
     if said.recurrence_id and booking.span and said.recurrence_id != booking.span.start:
         return Ignored.NO_SUCH_OCCURRENCE
     if not attendee:
-        _ask_if_alias(turn, booking, arrived)
+        if not guest:
+            _ask_if_alias(turn, booking, arrived)
         return Ignored.NOT_AN_ATTENDEE
     on_answer = _on_reply if message.method is Method.REPLY else _on_counter
     return on_answer(turn, booking, attendee, arrived)
@@ -51,12 +60,13 @@ def _on_refresh(turn: Turn, booking: Booking, attendee: Attendee) -> None:
 def _on_reply(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipArrived) -> Ignored | None:
     said = arrived.message.instances[0]
     if not (answer := _their_answer(booking, attendee, said.attendees)):
-        if any(one.sent_by == arrived.origin.who.address for one in said.attendees):
-            _ask_if_alias(turn, booking, arrived)
+        _ask_if_sent_for_another(turn, booking, arrived)
         return Ignored.NOT_THEIR_ANSWER if said.attendees else Ignored.NO_ANSWER_IN_IT
     if not is_newer_reply(attendee, answer.partstat, said.version):
         return Ignored.STALE
-    delegates = tuple(address for address in answer.delegated_to if not turn.rules.is_ours(address))
+    delegates = tuple(
+        to for to in answer.delegated_to if to != attendee.address and not turn.rules.is_ours(to)
+    )
     answered = with_reply(booking, attendee.address, replace(answer, delegated_to=delegates), said.version)
     if not still_coming(answered) and not turn.proven:
         gist = itip_gist(arrived.message, turn.rules.zone)
@@ -66,6 +76,7 @@ def _on_reply(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipArr
     turn.record(f"{attendee.address} answered {answer.partstat}.")
     if still_coming(answered):
         _follow_attendees(turn, answered)
+        _return_to_delegators(turn, booking, answered)
     else:
         # Declining the old time is part of moving for some people, so a search under way goes on.
         why = declined_by(attendee), quoted(arrived.message.comment)
@@ -104,15 +115,29 @@ def _follow_attendees(turn: Turn, booking: Booking) -> None:
             turn.then(action.message)
 
 
+def _return_to_delegators(turn: Turn, before: Booking, after: Booking) -> None:
+    """They can then come themselves, or send someone else (RFC 5546 4.2.7)."""
+    replaced = {guest.address for guest in before.guests if is_replaced(before, guest)}
+    for guest in still_coming(after):
+        if guest.address in replaced and guest.delegated_to:
+            turn.record(f"Nobody comes in place of {guest.address}; sent them the invitation again.")
+            send_request(turn, after, "resent", to=[guest])
+
+
 def _on_counter(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipArrived) -> Ignored | None:
     said, guest = arrived.message.instances[0], turn.thread.guest_for(attendee.address)
     assert said.timing
     assert guest
     if attendee.last_counter and said.version <= attendee.last_counter:
         return Ignored.STALE
-    if said.timing.span == booking.span:
-        return Ignored.SAME_TIME
     booking = with_attendee(booking, replace(attendee, last_counter=said.version))
+    if said.timing.span == booking.span and not said.timing.repeats:
+        if turn.thread.open_counter != attendee.address:
+            return Ignored.SAME_TIME
+        turn.thread = replace(turn.thread, booking=booking)
+        turn.record(f"{attendee.address} took back the time that they proposed.")
+        bookings.close(turn)
+        return None
     turn.thread = replace(turn.thread, booking=booking, open_counter=attendee.address)
     turn.record(f"{attendee.address} proposed {turn.when(said.timing.span)}.")
     if said.timing.repeats:
@@ -120,6 +145,18 @@ def _on_counter(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipA
     else:
         on_times(turn, guest, [said.timing.span], picked=False, said=quoted(arrived.message.comment))
     return None
+
+
+def _ask_if_sent_for_another(turn: Turn, booking: Booking, arrived: ItipArrived) -> None:
+    """One guest is no alias of another, so the owner's yes covers this message alone."""
+    sender = arrived.origin.who.address
+    for one in arrived.message.instances[0].attendees:
+        other = booking.main.attendee(one.address)
+        if one.sent_by == sender and other and other in booking.guests:
+            who, gist = Person(other.address, other.name), itip_gist(arrived.message, turn.rules.zone)
+            as_theirs = replace(arrived, origin=replace(arrived.origin, who=who))
+            ask_owner(turn, Reason.UNKNOWN_SENDER, Believe(as_theirs, who), gist, who=who, address=sender)
+            return
 
 
 def _ask_if_alias(turn: Turn, booking: Booking, arrived: ItipArrived) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
+from freebusy_itip._core.itip.clocks import zone_of
+from freebusy_itip._core.itip.occurrences import identified
 from freebusy_itip._core.model.booking import (
     Attendee,
     Booking,
@@ -14,9 +16,10 @@ from freebusy_itip._core.model.booking import (
     Timing,
     Version,
 )
-from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.spans import Span, hull
 
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
+_LONGEST_GAP = timedelta(days=367)  # between two occurrences, as far as a series is checked
 
 
 def with_main(booking: Booking, main: Instance) -> Booking:
@@ -25,7 +28,8 @@ def with_main(booking: Booking, main: Instance) -> Booking:
 
 def revised(booking: Booking, main: Instance, now: datetime) -> Booking:
     """An organizer's change that attendees must hear of, so SEQUENCE rises."""
-    return with_main(booking, replace(main, version=Version(booking.main.version.sequence + 1, now)))
+    main = replace(main, version=Version(booking.main.version.sequence + 1, now))
+    return replace(with_main(booking, main), former_delegates=())
 
 
 def at_time(instance: Instance, span: Span) -> Instance:
@@ -58,13 +62,15 @@ def with_reply(booking: Booking, address: str, answer: Attendee, version: Versio
         replace(known, partstat=answer.partstat, last_reply=version, delegated_to=delegates)
         if known.address == address
         else known
-        for known in booking.main.attendees
+        for known in (*booking.main.attendees, *booking.former_delegates)
     ]
     listed = {attendee.address for attendee in attendees}
     attendees += [
         Attendee(new, delegated_from=(address,)) for new in dict.fromkeys(delegates) if new not in listed
     ]
-    return with_main(booking, replace(booking.main, attendees=_still_invited(attendees)))
+    invited = _still_invited(attendees)
+    former = tuple(attendee for attendee in attendees if attendee not in invited)
+    return replace(with_main(booking, replace(booking.main, attendees=invited)), former_delegates=former)
 
 
 def _still_invited(attendees: list[Attendee]) -> tuple[Attendee, ...]:
@@ -86,8 +92,19 @@ def with_attendee(booking: Booking, attendee: Attendee) -> Booking:
 
 def still_coming(booking: Booking) -> list[Attendee]:
     return [
-        guest for guest in booking.guests if guest.partstat not in {Partstat.DECLINED, Partstat.DELEGATED}
+        guest
+        for guest in booking.guests
+        if guest.partstat is not Partstat.DECLINED and not is_replaced(booking, guest)
     ]
+
+
+def is_replaced(booking: Booking, attendee: Attendee) -> bool:
+    """When all their delegates decline, the invitation is the delegator's again (RFC 5546 4.2.7)."""
+    return any(
+        guest.partstat is not Partstat.DECLINED and attendee.address not in guest.delegated_to
+        for guest in booking.guests
+        if guest.address in attendee.delegated_to
+    )
 
 
 # As attendee
@@ -119,25 +136,50 @@ def in_force(invitation: Booking) -> Booking:
 
 def answered(invitation: Booking, partstat: Partstat, but_not: Collection[Span] = ()) -> Booking:
     """With our answer on every instance, and the occurrences in `but_not` declined."""
-    instances, main = list(invitation.instances), invitation.main
-    changed = {one.timing.span for one in instances if one.timing and one.recurrence_id}
-    if main.timing:
-        single = replace(main.timing, rule=None, extra_starts=(), skipped_starts=())
-        instances += [
-            replace(main, recurrence_id=span.start, timing=replace(single, span=span))
-            for span in but_not
-            if span not in changed
-        ]
+    us, main = invitation.our_address, invitation.main
+    instances = {one.recurrence_id: _with_answer(one, us, partstat) for one in invitation.instances}
+    if but_not and main.timing:
+        whole = replace(invitation, instances=tuple(instances.values()))
+        found = identified(whole, hull(but_not).padded(_LONGEST_GAP), zone_of(main.timing))
+        moved_from_here_on = None
+        for start, span in sorted(found, key=lambda one: one[0] or _BEFORE_ALL):
+            if start not in instances and (moved_from_here_on or span in but_not):
+                instances[start] = _occurrence(
+                    moved_from_here_on or instances[main.recurrence_id], start, span
+                )
+                moved_from_here_on = None
+            if span in but_not:
+                # Declining with THISANDFUTURE would decline the rest too, so the next one takes it over.
+                one = instances[start]
+                moved_from_here_on = one if one.and_future else moved_from_here_on
+                instances[start] = replace(_with_answer(one, us, Partstat.DECLINED), and_future=False)
+    return replace(invitation, instances=_in_order(instances.values()))
 
-    def with_ours(instance: Instance) -> Instance:
-        skipped = instance.recurrence_id and instance.timing and instance.timing.span in but_not
-        ours = instance.attendee(invitation.our_address) or Attendee(invitation.our_address)
-        others = (attendee for attendee in instance.attendees if attendee.address != ours.address)
-        return replace(
-            instance, attendees=(*others, replace(ours, partstat=Partstat.DECLINED if skipped else partstat))
-        )
 
-    return replace(invitation, instances=_in_order(map(with_ours, instances)))
+def _occurrence(like: Instance, start: datetime | None, span: Span) -> Instance:
+    assert like.timing
+    timing = replace(like.timing, span=span, rule=None, extra_starts=(), skipped_starts=())
+    return replace(like, recurrence_id=start, timing=timing)
+
+
+def _with_answer(instance: Instance, address: str, partstat: Partstat) -> Instance:
+    ours = instance.attendee(address) or Attendee(address)
+    others = (attendee for attendee in instance.attendees if attendee.address != address)
+    return replace(instance, attendees=(*others, replace(ours, partstat=partstat)))
+
+
+def with_cancellations(agreed: Booking, invitation: Booking) -> Booking:
+    """Only the occurrences that the organizer has cancelled, and none of their other changes."""
+    instances = {one.recurrence_id: one for one in agreed.instances}
+    instances |= {one.recurrence_id: one for one in invitation.instances if one.cancelled}
+    return replace(agreed, instances=_in_order(instances.values()))
+
+
+def as_cancelled(invitation: Booking, booking: Booking) -> Booking:
+    """The organizer's last word. A CANCEL need not say when or what, so the booking fills that in."""
+    main, was = invitation.main, booking.instance(invitation.main.recurrence_id) or booking.main
+    main = replace(main, timing=main.timing or was.timing, title=main.title or was.title)
+    return called_off(with_main(invitation, main))
 
 
 def declined_occurrences(booking: Booking) -> list[Span]:

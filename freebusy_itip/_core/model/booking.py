@@ -126,6 +126,7 @@ class Booking:
     instances: tuple[Instance, ...]  # the one without RECURRENCE-ID first
     senders: tuple[str, ...] = ()  # as attendee: who may speak for the organizer; answers go to the first
     elsewhere: Elsewhere | None = None
+    former_delegates: tuple[Attendee, ...] = ()  # their answers count again if they are sent again
 
     @property
     def main(self) -> Instance:

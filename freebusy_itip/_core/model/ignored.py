@@ -27,6 +27,7 @@ class Ignored(StrEnum):
     NOT_AN_ATTENDEE = "its sender is not an attendee"
     NOT_THEIR_ANSWER = "it answers for somebody else"
     NOT_THE_ORGANIZER = "its sender is not the organizer"
+    OTHER_ORGANIZER = "it names another organizer than the meeting has"
     NO_ANSWER_IN_IT = "it names no ATTENDEE"
     NO_SUCH_OCCURRENCE = "the meeting has no such occurrence"
     WRONG_DIRECTION = "that method is not one that our side of the meeting receives"
