@@ -39,5 +39,6 @@ def test_the_demo_runs_from_a_built_wheel(run, tmp_path):
 
 
 def test_the_demo_runs_from_a_git_url(run):
-    shown = demo_after_installing(run, f"freebusy-itip[demo] @ git+{CHECKOUT.as_uri()}")
+    url = CHECKOUT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
+    shown = demo_after_installing(run, f"freebusy-itip[demo] @ {url}")
     assert "Booked: Lukas Brunner" in shown
