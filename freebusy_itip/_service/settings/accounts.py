@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from freebusy_itip._adapters import secrets
-from freebusy_itip._adapters.accounts import CalendarAccount, Login, MailServer
-from freebusy_itip._service.settings.schema import SECRET_KEYS, AccountTable, Document
+from freebusy_itip._adapters.accounts import CalendarAccount, Login, MailServer, Secret
+from freebusy_itip._service.settings.schema import SECRET_KEYS, AccountTable, Document, Table
 from freebusy_itip._service.settings.source import Source
 from freebusy_itip._service.settings.urls import MailUrl
 
@@ -13,7 +13,7 @@ _NO_SECRET = "This user has no password. Set password_env or password_command, o
 
 def calendar_account(document: Document, source: Source) -> CalendarAccount:
     table = document.calendar
-    key = _secret_key(source, "calendar")
+    key = secret_key(source, "calendar")
     if table.username and not key:
         _report_no_secret(source, "calendar", "username")
     return CalendarAccount(
@@ -31,7 +31,7 @@ def calendar_account(document: Document, source: Source) -> CalendarAccount:
 def mail_servers(document: Document, source: Source) -> tuple[MailServer | None, MailServer | None]:
     """SMTP, then IMAP."""
     table = document.mail
-    shared_key, ca_file = _secret_key(source, "mail"), _ca_file(table, "mail", source)
+    shared_key, ca_file = secret_key(source, "mail"), _ca_file(table, "mail", source)
 
     def server(protocol: str, url: MailUrl | None, key: str | None) -> MailServer | None:
         if url is None:
@@ -41,12 +41,12 @@ def mail_servers(document: Document, source: Source) -> tuple[MailServer | None,
         login = _login(url.user, table, "mail", key, source) if url.user else None
         return MailServer(url.host, url.port, url.security, login, ca_file)
 
-    smtp_key = _secret_key(source, "mail", prefix="smtp_") or shared_key
+    smtp_key = secret_key(source, "mail", tuple(f"smtp_{key}" for key in SECRET_KEYS)) or shared_key
     return server("smtp", table.smtp, smtp_key), server("imap", table.imap, shared_key)
 
 
-def _secret_key(source: Source, heading: str, prefix: str = "") -> str | None:
-    given = [prefix + key for key in SECRET_KEYS if source.has(heading, prefix + key)]
+def secret_key(source: Source, heading: str, keys: tuple[str, ...] = SECRET_KEYS) -> str | None:
+    given = [key for key in keys if source.has(heading, key)]
     for extra in given[1:]:
         source.report((heading, extra), f"{given[0]} is set as well. Keep one of them.")
     return given[0] if given else None
@@ -61,14 +61,14 @@ def _report_no_secret(source: Source, heading: str, key: str) -> None:
 
 
 def _login(user: str, table: AccountTable, heading: str, key: str | None, source: Source) -> Login | None:
-    if key is None:
-        return None
+    return Login(user, secret_from(table, heading, key, source), is_token="token" in key) if key else None
+
+
+def secret_from(table: Table, heading: str, key: str, source: Source) -> Secret:
     value, setting = getattr(table, key), f"{source.path}: {heading}.{key}"
     if key.endswith("_env"):
-        secret = secrets.from_environment(value, setting)
-    else:
-        secret = secrets.from_command(value, source.path.parent, setting)
-    return Login(user, secret, is_token="token" in key)
+        return secrets.from_environment(value, setting)
+    return secrets.from_command(value, source.path.parent, setting)
 
 
 def _ca_file(table: AccountTable, heading: str, source: Source) -> Path | None:

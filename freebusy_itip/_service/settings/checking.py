@@ -55,15 +55,16 @@ def _is_misspelt(source: Source, table: str, name: str) -> bool:
 
 def _explain(key: Key, kind: str, message: str, value: object) -> str:
     if kind == "extra_forbidden":
-        return _unknown_table(key[0]) if isinstance(value, dict) and not key[1:] else _unknown_key(key)
+        return unknown_table(key[0]) if isinstance(value, dict) and not key[1:] else unknown_key(key)
     if key[0] == "allowlist" and key[1:] and isinstance(value, dict):
         return 'Put the whole address in double quotes: "sam@example.org" = 2.'
     if kind == "value_error":
         return message.removeprefix("Value error, ")
-    return f"This must be a table. Write {_heading(key[0])} on a line of its own, with its keys below it."
+    heading = "[travel.places]" if key == ("travel", "places") else _heading(key[0])
+    return f"This must be a table. Write {heading} on a line of its own, with its keys below it."
 
 
-def _unknown_table(typed: str) -> str:
+def unknown_table(typed: str) -> str:
     meant = _meant(typed, TABLE_NAMES)
     if typed.lower() in ("smtp", "imap"):
         meant = "mail"
@@ -74,14 +75,12 @@ def _unknown_table(typed: str) -> str:
     return f"There is no such table. The tables are {', '.join(map(_heading, TABLE_NAMES))}."
 
 
-def _unknown_key(key: Key) -> str:
+def unknown_key(key: Key) -> str:
     typed, here = key[-1], key[0] if key[1:] else ""
+    if here == "reminders" and re.fullmatch(r"(\w+_)?(password|token)|(text_|apprise_)?url", typed.lower()):
+        return _no_secrets("bluebubbles_password" if "password" in typed.lower() else "text_url")
     if secret := re.fullmatch(r"(smtp_)?(?:\w+_)?(?:(token)|password|passwd|pass|pwd|secret)", typed.lower()):
-        stem = f"{secret[1] or ''}{secret[2] or 'password'}"
-        return (
-            f"Settings hold no secrets. Remove this line, and set {stem}_env to the name of an environment "
-            f"variable, or {stem}_command to a command that prints it."
-        )
+        return _no_secrets(f"{secret[1] or ''}{secret[2] or 'password'}")
     if here == "mail" and re.fullmatch(
         r"(smtp_|imap_)?(user|username|login|host|server|port)", typed.lower()
     ):
@@ -95,6 +94,13 @@ def _unknown_key(key: Key) -> str:
                 place = f"under {_heading(table)}" if table else "at the top of the file, above every table"
                 return f'There is no such key here. "{meant}" belongs {place}.'
     return f"There is no such key. The keys here are {', '.join(keys[here])}."
+
+
+def _no_secrets(stem: str) -> str:
+    return (
+        f"Settings hold no secrets. Remove this line, and set {stem}_env to the name of an environment "
+        f"variable, or {stem}_command to a command that prints it."
+    )
 
 
 def _meant(typed: str, known: tuple[str, ...], cutoff: float = 0.6) -> str | None:

@@ -4,7 +4,7 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Callable, Iterable
-from datetime import timedelta
+from datetime import time, timedelta
 from difflib import get_close_matches
 from enum import StrEnum
 from pathlib import Path
@@ -92,10 +92,11 @@ def boolean(value: object) -> bool:
 
 def choice(kind: type[Choice]) -> Callable[[object], Choice]:
     def read(value: object) -> Choice:
+        word = _word(value)
         try:
-            return kind(re.sub("[ -]", "_", _word(value)))
+            return kind("off" if word in _OFF and "OFF" in kind.__members__ else re.sub("[ -]", "_", word))
         except ValueError:
-            raise _one_of(_word(value), [member.value for member in kind]) from None
+            raise _one_of(word, [member.value for member in kind]) from None
 
     return read
 
@@ -168,6 +169,30 @@ def days(value: object) -> int:
     if length % _UNITS["day"]:
         raise ValueError(f'"{word}" is not whole days. Write {length.days + 1}, "today" or "tomorrow".')
     return length.days
+
+
+def clock_time(value: object) -> time:
+    word = f"{value:%H:%M}" if isinstance(value, time) else _word(value)
+    found = re.fullmatch(r"(\d\d?)(?:[:.h]?([0-5]\d))? ?(?:([ap])\.?m?\.?|h)?", word)
+    if not found or int(found[1]) > (12 if found[3] else 23):
+        raise ValueError(f'"{word}" is not a time of day. Write one like "17:00" or "5pm".')
+    hour, minute = int(found[1]), int(found[2] or 0)
+    if found[3]:
+        return time(hour % 12 + 12 * (found[3] == "p"), minute)
+    if hour < 12 and not word.startswith("0"):
+        later, earlier = time(hour + 12, minute), time(hour, minute)
+        raise ValueError(f'"{word}" can be read two ways. Write "{later:%H:%M}" or "{earlier:%H:%M}".')
+    return time(hour, minute)
+
+
+def phone_or_address(value: object) -> str:
+    typed = name(value)
+    if "@" in typed:
+        return address(typed)
+    number = re.sub(r"[ ()./\u2010-\u2015-]", "", typed)
+    if not re.fullmatch(r"\+?\d{5,15}", number):
+        raise ValueError('This is not a phone number or an Apple ID. Write one like "+1 415 555 0100".')
+    return number
 
 
 def address(value: object) -> str:

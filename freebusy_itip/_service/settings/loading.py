@@ -7,14 +7,15 @@ from urllib.parse import quote
 
 from platformdirs import user_config_path, user_data_path
 
-from freebusy_itip._adapters.accounts import CalendarAccount, MailServer
+from freebusy_itip._adapters.accounts import CalendarAccount, MailServer, TextAccount
 from freebusy_itip._core.model.people import mailbox_of
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._service.settings.accounts import calendar_account, mail_servers
 from freebusy_itip._service.settings.checking import check
 from freebusy_itip._service.settings.rules import assistant_of, rules_from
 from freebusy_itip._service.settings.schema import Document
-from freebusy_itip._service.settings.source import Source
+from freebusy_itip._service.settings.source import Source, read_file
+from freebusy_itip._service.settings.texts import text_account
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,9 @@ class Settings:
     trust_authserv: str | None
     settle: timedelta
     poll: timedelta
+    texts: TextAccount | None  # None: by mail, if at all
+    path: Path
+    files: tuple[Path, ...]  # all that these settings depend on, whether or not each exists yet
 
 
 def default_settings_path() -> Path:
@@ -39,12 +43,17 @@ def default_settings_path() -> Path:
 
 def load_settings(path: Path) -> Settings:
     """Raises BadSettings with every problem, one a line. Fetches no secret and reaches no server."""
-    source = Source(path.expanduser().absolute())
+    path = path.expanduser().absolute()
+    return settings_from(Source(path, read_file(path)))
+
+
+def settings_from(source: Source) -> Settings:
     document = check(source)
     mail, shared_mailbox = document.mail, _is_shared_mailbox(document)
     rules = rules_from(document, source, sees_owners_inbox=shared_mailbox and mail.imap is not None)
     calendar = calendar_account(document, source)
     smtp, imap = mail_servers(document, source)
+    texts = text_account(document.reminders, source)
     source.raise_problems()
     assert smtp, "a missing server is one of the problems"
     return Settings(
@@ -60,6 +69,9 @@ def load_settings(path: Path) -> Settings:
         trust_authserv=mail.trust_authserv,
         settle=mail.settle,
         poll=mail.poll,
+        texts=texts,
+        path=source.path,
+        files=(source.path,),
     )
 
 

@@ -5,9 +5,18 @@ from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.availability.windows import hours_from
 from freebusy_itip._core.model.people import Person, mailbox_of
+from freebusy_itip._core.model.reminders import ReminderRules
 from freebusy_itip._core.model.rules import Group, Rules, Tier
+from freebusy_itip._core.model.travel import TravelRules
 from freebusy_itip._service.settings import forms
-from freebusy_itip._service.settings.schema import FAMILY_DEFAULTS, Document, GroupTable
+from freebusy_itip._service.settings.schema import (
+    FAMILY_DEFAULTS,
+    Document,
+    GroupTable,
+    RemindersTable,
+    TextChannel,
+    TravelTable,
+)
 from freebusy_itip._service.settings.source import Source
 
 _FOLLOW_UP_AFTER = timedelta(hours=48)
@@ -40,9 +49,31 @@ def rules_from(document: Document, source: Source, sees_owners_inbox: bool) -> R
         who_invites=assistant.who_invites,
         store_attendees=document.calendar.store_attendees,
         follow_up_after=follow_up_after,
+        reminders=_reminders(document.reminders),
+        travel=_travel(document.travel, source),
         notice=owner.notice,
         long_meeting=owner.long_meeting,
     )
+
+
+def _reminders(table: RemindersTable) -> ReminderRules:
+    return ReminderRules(
+        popup_before=table.popup,
+        mail_alarm_before=table.mail_alarm,
+        text_before=None if table.text is TextChannel.OFF else table.text_before,
+        evening_at=table.evening_at,
+        briefing=table.briefing,
+        evening_check=table.evening_check,
+        save_booked_notes=table.save_booked_notes,
+    )
+
+
+def _travel(table: TravelTable, source: Source) -> TravelRules:
+    for words in table.places:
+        if not words.strip():
+            source.report(("travel", "places", words), 'A place needs a name, like "Oakland" = 40.')
+    places = tuple((" ".join(words.split()), length) for words, length in table.places.items())
+    return TravelRules(table.base, places, table.otherwise)
 
 
 def _groups(document: Document, source: Source) -> dict[str, Group]:
@@ -110,6 +141,7 @@ def _group(name: str, table: GroupTable, zone: ZoneInfo) -> Group:
         visibility=table.visibility,
         members=frozenset(table.members),
         domains=frozenset(table.domains),
+        travel=table.travel,
         daily_cap=table.daily_cap,
         link=table.link,
         phone=table.phone,

@@ -1,7 +1,8 @@
 """Every table and key of the file, with the form that it takes and its fixed default."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import time, timedelta
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
@@ -10,7 +11,9 @@ from pydantic import BaseModel, ConfigDict, GetPydanticSchema
 from pydantic_core.core_schema import no_info_plain_validator_function
 
 from freebusy_itip._adapters.accounts import AllDay, BusyMode
+from freebusy_itip._core.model.reminders import ReminderRules
 from freebusy_itip._core.model.rules import Tier, Tone, Visibility, WhoInvites
+from freebusy_itip._core.model.travel import TravelRules
 from freebusy_itip._service.settings import forms, urls
 
 # Each with an example. The tables give them stand-ins, so that the rest is checked even if one is missing.
@@ -23,6 +26,17 @@ REQUIRED = {
     ("mail", "smtp"): "smtps://dana@smtp.example.org",
 }
 SECRET_KEYS = ("password_env", "password_command", "token_env", "token_command")
+TRAVEL_TIME = forms.minutes("0")
+_REMINDERS = ReminderRules()
+
+
+class TextChannel(StrEnum):
+    MAIL = "mail"
+    TELEGRAM = "telegram"
+    SMS = "sms"
+    APPRISE = "apprise"
+    IMESSAGE = "imessage"
+    OFF = "off"
 
 
 def _read_by(reader: Callable[[object], object]) -> GetPydanticSchema:
@@ -39,6 +53,8 @@ AnyTier = Annotated[Tier, _read_by(forms.tier)]
 AnyPath = Annotated[Path | None, _read_by(forms.path)]
 Variable = Annotated[str | None, _read_by(forms.variable)]
 Command = Annotated[tuple[str, ...] | None, _read_by(forms.command)]
+Ahead = Annotated[timedelta | None, _read_by(forms.or_off(forms.duration("minutes", "1 min", "14 days")))]
+TravelTime = Annotated[timedelta, _read_by(TRAVEL_TIME)]
 
 
 class Table(BaseModel):
@@ -116,6 +132,7 @@ class GroupTable(Table):
     visibility: Annotated[Visibility, _read_by(forms.choice(Visibility))] = Visibility.BUSY_ONLY
     members: Addresses = ()
     domains: Annotated[tuple[str, ...], _read_by(forms.several(forms.domain, split=True))] = ()
+    travel: Flag = False
     daily_cap: Annotated[int | None, _read_by(forms.or_off(forms.count))] = None
     link: Line = ""
     phone: Line = ""
@@ -130,6 +147,30 @@ FAMILY_DEFAULTS: dict[str, Any] = {
 }
 
 
+class RemindersTable(Table):
+    popup: Ahead = _REMINDERS.popup_before
+    mail_alarm: Ahead = _REMINDERS.mail_alarm_before
+    text_before: Ahead = _REMINDERS.text_before
+    evening_at: Annotated[time, _read_by(forms.clock_time)] = _REMINDERS.evening_at
+    briefing: Flag = _REMINDERS.briefing
+    evening_check: Flag = _REMINDERS.evening_check
+    save_booked_notes: Flag = _REMINDERS.save_booked_notes
+    text: Annotated[TextChannel, _read_by(forms.choice(TextChannel))] = TextChannel.MAIL
+    text_url_env: Variable = None
+    text_url_command: Command = None
+    bluebubbles_url: Annotated[str, _read_by(urls.bluebubbles_server)] = ""
+    bluebubbles_password_env: Variable = None
+    bluebubbles_password_command: Command = None
+    bluebubbles_insecure: Flag = False
+    imessage_to: Annotated[str, _read_by(forms.phone_or_address)] = ""
+
+
+class TravelTable(Table):
+    base: Line = ""
+    otherwise: TravelTime = TravelRules().otherwise
+    places: dict[str, TravelTime] = {}
+
+
 class Document(Table):
     state_dir: AnyPath = None
     owner: OwnerTable
@@ -137,6 +178,8 @@ class Document(Table):
     calendar: CalendarTable
     mail: MailTable
     groups: dict[str, GroupTable]
+    reminders: RemindersTable
+    travel: TravelTable
     allowlist: dict[str, AnyTier]
 
 
@@ -146,5 +189,7 @@ TABLES: dict[str, type[Table]] = {
     "calendar": CalendarTable,
     "mail": MailTable,
     "groups": GroupTable,
+    "reminders": RemindersTable,
+    "travel": TravelTable,
 }
 TABLE_NAMES = (*TABLES, "allowlist")

@@ -37,9 +37,11 @@ _SLIPS = (
 class Source:
     """A parsed file, and the problems found in it so far."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
-        self._lines = _decode(_read(path), path).split("\n")
+        self._saved, self._encoding = _decode(data, path)
+        self.text = _tidy(self._saved)
+        self._lines = self.text.split("\n")
         self.values = self._parse()
         self._problems: list[tuple[Key, str]] = []
 
@@ -62,6 +64,16 @@ class Source:
 
     def resolve(self, path: Path) -> Path:
         return self.path.parent / path
+
+    def saved_alike(self, text: str) -> bytes:
+        """Other text, with this file's encoding, byte order mark and line ends."""
+        line_end = re.search(r"\r\n?|\n", self._saved)
+        text = text.replace("\n", line_end[0]) if line_end else text
+        text = "\ufeff" + text if self._saved.startswith("\ufeff") else text
+        try:
+            return text.encode(self._encoding)
+        except UnicodeEncodeError:
+            return text.encode()  # Windows-1252 has no room for the new value
 
     def _at(self, line: int) -> str:
         return f"{self.path}, line {line}" if line else str(self.path)
@@ -124,7 +136,7 @@ def _cure(line: str, error: str) -> str:
     return next(cures, 'Write each setting on its own line, as key = "value".')
 
 
-def _read(path: Path) -> bytes:
+def read_file(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
@@ -142,9 +154,10 @@ def _read(path: Path) -> bytes:
     return data
 
 
-def _decode(data: bytes, path: Path) -> str:
+def _decode(data: bytes, path: Path) -> tuple[str, str]:
+    """The text, with any byte order mark, and its encoding."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
+        encodings = ["utf-16-le" if data.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"]
     elif b"\0" in data[:2]:
         encodings = ["utf-16-le" if data[0] else "utf-16-be"]
     else:
@@ -155,7 +168,7 @@ def _decode(data: bytes, path: Path) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text and not text.startswith("{\\rtf"):
-            return _tidy(text)
+            return text, encoding
     raise BadSettings(f"{path} is not plain text. Save it as plain text, in UTF-8.")
 
 

@@ -100,7 +100,18 @@ def feed(value: object) -> str | Path:
     return forms.path(typed)
 
 
-def _web_url(typed: str) -> SplitResult:
+def bluebubbles_server(value: object) -> str:
+    url = _web_url(forms.name(value), allow_http=True)
+    if url.query or url.username:
+        raise ValueError("This URL has a login in it. Take it out, and set bluebubbles_password_env.")
+    return url.geturl().rstrip("/")
+
+
+def is_in_the_clear(url: str) -> bool:
+    return url.startswith("http://") and not _is_loopback(urlsplit(url).hostname or "")
+
+
+def _web_url(typed: str, allow_http: bool = False) -> SplitResult:
     try:
         url = urlsplit(typed)
     except ValueError:
@@ -110,7 +121,7 @@ def _web_url(typed: str) -> SplitResult:
     found = _host_and_port(url.netloc.rpartition("@")[2])
     if url.scheme not in ("http", "https") or not found:
         raise ValueError('This is not a web address. Write it like "https://dav.example.org/".')
-    if url.scheme == "http" and not _is_loopback(found[0]):
+    if url.scheme == "http" and not allow_http and not _is_loopback(found[0]):
         raise ValueError('"http://" is not encrypted, so it is for loopback only. Begin with "https://".')
     return url
 
