@@ -1,6 +1,7 @@
 """The owner's calendars in memory. It passes the same contract tests as the CalDAV adapter on Radicale."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from zoneinfo import ZoneInfo
@@ -12,6 +13,7 @@ from freebusy_itip._core.availability.events import BusyRules, Events
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.errors import BadInput, TryLater
 from freebusy_itip._core.model.spans import Span, merge
+from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 WRITE = "Work"
 
@@ -23,6 +25,14 @@ class _Item:
     shown: list[icalendar.Event] | None = None
 
 
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise TryLater(f'The calendar "{name}" cannot be read: {error}.') from None
+
+
 class FakeCalendars:
     """`put`, `events` and `delete(calendar_name, uid)` are the owner's calendar app; they always work."""
 
@@ -30,6 +40,7 @@ class FakeCalendars:
         self.down = False
         self.refuses_writes = False
         self.requests = 0
+        self.places_read = False
         self._rules = BusyRules(zone, owner_addresses)
         self._calendars: dict[str, dict[str, _Item]] = {WRITE: {}, "Personal": {}}
         self._etags = count(1)
@@ -53,12 +64,23 @@ class FakeCalendars:
         dropping = {name.casefold() for name in (WRITE, *also_in)}
         busy = []
         for name, items in self._calendars.items():
-            try:
+            with _reading(name):
                 for item in items.values():
                     busy += item.times.busy(span, without if name.casefold() in dropping else ())
-            except BadInput as error:
-                raise TryLater(f'The calendar "{name}" cannot be read: {error}.') from None
         return merge(busy)
+
+    def appointments(
+        self, span: Span, without: Collection[str] = (), travel: TravelRules | None = None
+    ) -> list[Appointment]:
+        self._request()
+        self.places_read |= travel is not None
+        found = []
+        for name, items in self._calendars.items():
+            with _reading(name):
+                for item in items.values():
+                    events = Events(item.stored.ical, self._rules, travel) if travel else item.times
+                    found += events.appointments(name, span, without)
+        return sorted(found, key=lambda appointment: appointment.span)
 
     def read(self, uid: str) -> StoredEvent | None:
         return self.poll([uid])[uid]

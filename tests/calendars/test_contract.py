@@ -1,12 +1,27 @@
 """What `Calendars` promises, kept alike by the fake and by the adapter on Radicale in both modes."""
 
+from datetime import timedelta
+
 import pytest
 
 from freebusy_itip._adapters.accounts import BusyMode
 from freebusy_itip._adapters.calendars.port import Conflict
 from freebusy_itip._core.model.booking import Elsewhere
+from freebusy_itip._core.model.travel import Appointment, TravelRules
 from server_fixtures.fake_calendars import FakeCalendars
-from tests.calendars.samples import ALL_TUESDAY, DANA, NINE, NINE_TO_TEN, TUESDAY, WEEK, ZONE, event, local
+from tests.calendars.samples import (
+    ALL_TUESDAY,
+    DANA,
+    NINE,
+    NINE_TO_TEN,
+    TUESDAY,
+    WEEK,
+    ZONE,
+    event,
+    local,
+    vcalendar,
+    vevent,
+)
 
 NOON_TO_ONE = ("DTSTART:20270112T200000Z", "DTEND:20270112T210000Z")
 NOON = local("12 12:00", "12 13:00")
@@ -70,6 +85,31 @@ def test_dropping_our_hold_leaves_what_the_owner_put_under_it(calendars, app):
 def test_a_copy_on_another_calendar_is_dropped_when_that_calendar_is_named(calendars, app):
     app.put("Personal", "filed", event("filed"))
     assert calendars.busy(WEEK, without=["filed"], also_in=[calendars.locate("filed").calendar]) == []
+
+
+def test_appointments_come_whole_and_in_order_with_their_calendar(calendars, app):
+    app.put("Work", "a", event("a", *NOON_TO_ONE, "LOCATION:Oakland"))
+    app.put("Personal", "b", event("b"))
+    app.put("Personal", "c", event("c", *ALL_TUESDAY))
+    app.put("Work", "free", event("free", *NINE_TO_TEN, "TRANSP:TRANSPARENT"))
+    calendars.create("hold", event("hold"))
+    assert calendars.appointments(local("12 09:30", "12 12:30"), without=["hold"]) == [
+        Appointment(TUESDAY, "Personal", all_day=True),
+        Appointment(NINE, "Personal"),
+        Appointment(NOON, "Work"),
+    ]
+    assert calendars.appointments(local("13 00:00", "14 00:00")) == []
+
+
+def test_each_occurrence_has_the_travel_time_of_its_own_place(calendars, app):
+    series = vevent("a", *NINE_TO_TEN, "RRULE:FREQ=DAILY;COUNT=3", "LOCATION:Pier 9\\, Oakland")
+    wednesday = ("RECURRENCE-ID:20270113T170000Z", "DTSTART:20270113T170000Z", "DURATION:PT1H")
+    app.put("Work", "a", vcalendar(series, vevent("a", *wednesday, "LOCATION:Zoom")))
+    app.put("Personal", "b", event("b", *ALL_TUESDAY, "LOCATION:Oakland"))
+    rules = TravelRules(places=(("oakland", timedelta(minutes=40)),))
+    found = calendars.appointments(WEEK, travel=rules)
+    assert [one.travel.seconds // 60 for one in found] == [0, 40, 0, 40]
+    assert "Oakland" not in repr(found)
 
 
 def test_a_hold_becomes_the_booking_and_is_then_deleted(calendars, app):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import UTC
+from datetime import UTC, date
 
 from freebusy_itip._adapters.accounts import BusyMode
 from freebusy_itip._adapters.calendars.dav import Forbidden, RemoteCalendar
@@ -10,6 +10,7 @@ from freebusy_itip._adapters.calendars.free_busy import busy_periods, suspect_da
 from freebusy_itip._core.availability.events import AllDay, BusyRules, Events
 from freebusy_itip._core.model.errors import BadInput, TryLater
 from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 _NO_SUCH_REPORT = (400, 403, 405, 415, 422, 501)
 
@@ -36,11 +37,32 @@ class BusyReader:
         if days:
             with suppress(Forbidden):
                 return self._from_events(calendar, span, without)
-        return periods + [Span.day(day, zone) for day in days for zone in (UTC, self._rules.zone)]
+        return periods + self._in_either_zone(days)
+
+    def appointments(
+        self, calendar: RemoteCalendar, span: Span, without: Collection[str], travel: TravelRules | None
+    ) -> list[Appointment]:
+        """From its events, in either mode; from the report only if the events may not be read."""
+        try:
+            return self._read_events(calendar, span, without, travel)
+        except Forbidden:
+            asked = whole_days_around(span)
+            periods = self._from_report(calendar, asked)
+            if periods is None:
+                raise
+        days = self._in_either_zone(suspect_days(periods, asked))
+        found = [
+            Appointment(period, calendar.name) for period in periods if period.length and period not in days
+        ]
+        found += [Appointment(day, calendar.name, all_day=True) for day in dict.fromkeys(days)]
+        return [appointment for appointment in found if appointment.span.overlaps(span)]
 
     def forget(self) -> None:
         """Gives every calendar's report another chance."""
         self._lacking_report.clear()
+
+    def _in_either_zone(self, days: list[date]) -> list[Span]:
+        return [Span.day(day, zone) for day in days for zone in (UTC, self._rules.zone)]
 
     def _from_report(self, calendar: RemoteCalendar, asked: Span) -> list[Span] | None:
         """None for any other answer. If the fault is not the report's, reading events meets it too."""
@@ -53,9 +75,15 @@ class BusyReader:
         return None
 
     def _from_events(self, calendar: RemoteCalendar, span: Span, without: Collection[str]) -> list[Span]:
+        return [appointment.span for appointment in self._read_events(calendar, span, without, None)]
+
+    def _read_events(
+        self, calendar: RemoteCalendar, span: Span, without: Collection[str], travel: TravelRules | None
+    ) -> list[Appointment]:
         # The server may place all-day events and floating times in another zone than the owner's.
         found = calendar.events_during(whole_days_around(span))
         try:
-            return [busy for event in found for busy in Events(event.ical, self._rules).busy(span, without)]
+            parsed = [Events(event.ical, self._rules, travel) for event in found]
+            return [one for events in parsed for one in events.appointments(calendar.name, span, without)]
         except BadInput as error:
             raise TryLater(f"{calendar} cannot be read: {error}. Correct or delete that event.") from None

@@ -21,6 +21,7 @@ from freebusy_itip._core.availability.events import BusyRules, Events
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span, intersect
+from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 REFRESH_SECONDS = 180  # how long a new calendar can go unnoticed
 _MOST_AT_ONCE = 6
@@ -51,6 +52,14 @@ class CalDavCalendars:
                 has_ours = calendar == calendars.write or any(map(calendar.is_called, also_in))
                 jobs.append(partial(self._reader.busy, calendar, span, without, has_ours and bool(without)))
             return intersect((busy for found in _together(jobs) for busy in found), [span])
+
+    def appointments(
+        self, span: Span, without: Collection[str] = (), travel: TravelRules | None = None
+    ) -> list[Appointment]:
+        with self._calendars() as calendars:
+            jobs = [partial(feed.appointments, span, without, travel) for feed in self._feeds]
+            jobs += [partial(self._reader.appointments, one, span, without, travel) for one in calendars.read]
+            return sorted((one for found in _together(jobs) for one in found), key=lambda one: one.span)
 
     def read(self, uid: str) -> StoredEvent | None:
         with self._write_calendar() as calendar:

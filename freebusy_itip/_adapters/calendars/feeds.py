@@ -13,6 +13,7 @@ from freebusy_itip._adapters.calendars.free_busy import published_periods
 from freebusy_itip._core.availability.events import BusyRules, Events, parse_times
 from freebusy_itip._core.model.errors import BadInput, BadSettings, TryLater
 from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 MAX_BYTES = 50_000_000
 
@@ -26,27 +27,36 @@ class Feed:
         self._name = f"Calendar feed {number} ({host})" if host else f"Calendar feed {number}"
         self._rules = rules
         self._ca_file = ca_file
-        self._parsed: dict[bytes, tuple[Events, list[Span]]] = {}
+        self._parsed: dict[TravelRules | None, tuple[Events, list[Span]]] = {}
+        self._digest = b""
 
     def busy(self, span: Span, without: Collection[str]) -> list[Span]:
+        return [appointment.span for appointment in self.appointments(span, without, None)]
+
+    def appointments(
+        self, span: Span, without: Collection[str], travel: TravelRules | None
+    ) -> list[Appointment]:
         content = self._read() if self._is_file else self._download()
         if len(content) > MAX_BYTES:
             raise TryLater(f"{self._name} is over {MAX_BYTES // 1_000_000} MB. Publish fewer years of it.")
         try:
-            events, periods = self._parse(content)
-            return events.busy(span, without) + periods
+            events, periods = self._parse(content, travel)
+            published = [Appointment(period, self._name) for period in periods if period.overlaps(span)]
+            return events.appointments(self._name, span, without) + published
         except BadInput as error:
             raise TryLater(f"{self._name} cannot be read: {error}. Correct that at its source.") from None
 
-    def _parse(self, content: bytes) -> tuple[Events, list[Span]]:
+    def _parse(self, content: bytes, travel: TravelRules | None) -> tuple[Events, list[Span]]:
         """A feed holds years of events and seldom changes, so the last one is kept."""
         digest = hashlib.sha256(content).digest()
-        if digest not in self._parsed:
+        if digest != self._digest:
+            self._digest, self._parsed = digest, {}
+        if travel not in self._parsed:
             wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             text = content.decode("utf-16" if wide else "utf-8", errors="replace")
             periods = published_periods(parse_times(text)) if "BEGIN:VFREEBUSY" in text.upper() else []
-            self._parsed = {digest: (Events(text, self._rules), periods)}
-        return self._parsed[digest]
+            self._parsed[travel] = (Events(text, self._rules, travel), periods)
+        return self._parsed[travel]
 
     def _read(self) -> bytes:
         try:

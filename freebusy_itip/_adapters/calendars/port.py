@@ -42,7 +42,7 @@ class Calendars(Protocol):
     def appointments(
         self, span: Span, without: Collection[str] = (), travel: TravelRules | None = None
     ) -> list[Appointment]:
-        """What `busy` merges, one by one and in order. Places are looked at only if `travel` is given."""
+        """What `busy` merges, whole and in order. Places are looked at only if `travel` is given."""
 
     def read(self, uid: str) -> StoredEvent | None:
         """The event with exactly this UID on the write calendar, under whatever name."""

@@ -1,7 +1,7 @@
 """Reduces a calendar's events to busy time.
 
 Only the lines that bear on time are parsed, so no title, place or note is ever held here, and a broken
-one cannot spoil the calendar.
+one cannot spoil the calendar. For travel, an event's place is turned into a length of time first.
 """
 
 import re
@@ -19,8 +19,10 @@ from recurring_ical_events import EventAdapter, Series
 
 from freebusy_itip._core.availability.ical_zones import CalendarZones
 from freebusy_itip._core.availability.recurrence import check_rule
+from freebusy_itip._core.availability.travel import travel_of_event
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span, intersect
+from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 MAX_OCCURRENCES = 5_000
 MAX_STEPS = 200_000  # from a series' start to the range; it stands for a time limit, as there is no clock
@@ -28,6 +30,7 @@ MAX_STEPS = 200_000  # from a series' start to the range; it stands for a time l
 _DAY = timedelta(days=1)
 _TIMES = ("DTSTART", "DTEND", "RECURRENCE-ID")
 _TIME_LISTS = ("RDATE", "EXDATE")
+_TRAVEL = "X-TRAVEL-SECONDS"
 _FOLD = re.compile(r"\n[ \t]")
 _WANTED = re.compile(
     r"(?:BEGIN|END):[A-Z0-9-]+\s*$|SEQUENCE:\d{1,9}$|ATTENDEE;.*DECLINED"
@@ -75,23 +78,29 @@ class BusyRules:
 class Events:
     """The events of an iCalendar text. Whatever cannot be read raises `BadInput`: unknown is not free."""
 
-    def __init__(self, text: str, rules: BusyRules) -> None:
-        self._entries = [entry for calendar in parse_times(text) for entry in _entries(calendar, rules)]
+    def __init__(self, text: str, rules: BusyRules, travel: TravelRules | None = None) -> None:
+        self._entries = [entry for found in parse_times(text, travel) for entry in _entries(found, rules)]
 
     def busy(self, span: Span, without: Collection[str] = ()) -> list[Span]:
         """Merged busy time inside the span, less the events with those UIDs."""
+        return intersect((one.span for one in self.appointments("", span, without)), [span])
+
+    def appointments(self, calendar: str, span: Span, without: Collection[str] = ()) -> list[Appointment]:
+        """Each occurrence that takes up time in the span, whole."""
         kept = (entry for entry in self._entries if entry.uid not in without)
-        return intersect((busy for entry in kept for busy in entry.busy(span)), [span])
+        return [
+            one for entry in kept for one in entry.appointments(calendar, span) if one.span.overlaps(span)
+        ]
 
     def span_of(self, uid: str) -> Span | None:
         """When that event first takes place, whether or not it blocks the time."""
         return next((entry.first_span() for entry in self._entries if entry.uid == uid), None)
 
 
-def parse_times(text: str) -> list[Component]:
+def parse_times(text: str, travel: TravelRules | None = None) -> list[Component]:
     """The text's VCALENDARs, with only the properties that bear on time."""
     unfolded = _FOLD.sub("", re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "")))
-    lines = [line.rstrip() for line in unfolded.split("\n") if _WANTED.match(line)]
+    lines = list(_time_lines(unfolded.split("\n"), travel))
     whole = bool(lines) and lines[-1].upper() == "END:VCALENDAR"
     found = discreetly(lambda: Calendar.from_ical("\r\n".join(lines) + "\r\n", multiple=True), "it")
     begun = sum(line.upper() == "BEGIN:VCALENDAR" for line in lines)
@@ -130,6 +139,21 @@ def placed(value: Any, tzid: str | None, zones: CalendarZones, floating: tzinfo)
     return value.replace(tzinfo=_zone(tzid, zones) if tzid else value.tzinfo or floating)
 
 
+def _time_lines(lines: list[str], travel: TravelRules | None) -> Iterator[str]:
+    nested: list[list[str]] = [[]]  # each open component's own lines
+    for line in lines:
+        if travel:
+            if line[:6].upper() == "BEGIN:":
+                nested.append([])
+            nested[-1].append(line)
+            if line[:4].upper() == "END:" and len(nested) > 1:
+                own = nested.pop()
+                if line.rstrip().upper() == "END:VEVENT":
+                    yield f"{_TRAVEL}:{travel_of_event(own, travel).total_seconds():.0f}"
+        if _WANTED.match(line):
+            yield line.rstrip()
+
+
 class _Refused(Exception):
     """A reason in our own words, and so safe to show."""
 
@@ -143,11 +167,11 @@ class _Entry:
         self._zones = zones
         self._rules = rules
 
-    def busy(self, span: Span) -> list[Span]:
+    def appointments(self, calendar: str, span: Span) -> list[Appointment]:
         # Passed over before it is checked, so that an old or free event with a flaw stops nothing.
         if all(_is_far_from(span, event) for event in self._events):
             return []
-        return discreetly(partial(self._expand, span), self._subject())
+        return discreetly(partial(self._expand, calendar, span), self._subject())
 
     def first_span(self) -> Span:
         return discreetly(lambda: self._span(self._placed[0].start, self._placed[0].end), self._subject())
@@ -164,17 +188,22 @@ class _Entry:
     def _series(self) -> Any:
         return Series(self._placed)
 
-    def _expand(self, span: Span) -> list[Span]:
+    def _expand(self, calendar: str, span: Span) -> list[Appointment]:
         if not any(map(self._rules.blocks, self._events)):
             return []
         # A day more, for all-day events that end as they start.
         start, end = (moment.astimezone(self._rules.zone) for moment in (span.start - _DAY, span.end))
         self._check_size(start, end)
-        return [
-            self._span(occurrence.start, occurrence.end)
-            for occurrence in self._series.between(start, end)
-            if self._rules.blocks(occurrence.as_component(keep_recurrence_attributes=False))
-        ]
+        found = []
+        for occurrence in self._series.between(start, end):
+            event = occurrence.as_component(keep_recurrence_attributes=False)
+            if self._rules.blocks(event):
+                all_day = _is_all_day(event)
+                travel = timedelta(seconds=0 if all_day else int(event.get(_TRAVEL, 0)))
+                found.append(
+                    Appointment(self._span(occurrence.start, occurrence.end), calendar, all_day, travel)
+                )
+        return found
 
     def _check_size(self, start: datetime, end: datetime) -> None:
         """The library lists a rule's occurrences all at once, so they are counted one by one first."""
