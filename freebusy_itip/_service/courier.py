@@ -7,7 +7,15 @@ from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.queues import Job
 from freebusy_itip._core.engine.gate import Gate, Refusal
 from freebusy_itip._core.engine.turn import coming_times
-from freebusy_itip._core.model.effects import Message, PutBooking, PutHold, SendMail, SendReminder
+from freebusy_itip._core.model.effects import (
+    DeleteEvent,
+    FocusWrite,
+    Message,
+    PutBooking,
+    PutHold,
+    SendMail,
+    SendReminder,
+)
 from freebusy_itip._core.model.errors import BadSettings, TryLater
 from freebusy_itip._core.model.inputs import OfferOutdated, Trouble, Undelivered
 from freebusy_itip._core.model.spans import hull
@@ -15,6 +23,7 @@ from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.rows import ROW_LINE
 from freebusy_itip._service.alerts import Alerts
 from freebusy_itip._service.calendar_writer import CalendarWriter, Overtaken
+from freebusy_itip._service.focus_writer import write_focus
 from freebusy_itip._service.steps import Steps, describe
 from freebusy_itip._service.workplace import Workplace
 
@@ -67,9 +76,12 @@ class Courier:
     def _write(self, job: Job) -> None:
         assert not isinstance(job.effect, Message)
         try:
-            self._writer.write(job.effect)
+            if isinstance(job.effect, FocusWrite):
+                write_focus(self._place, job.effect)
+            else:
+                self._writer.write(job.effect)
         except WriteRefused as refusal:
-            if isinstance(job.effect, PutHold | PutBooking):
+            if not isinstance(job.effect, DeleteEvent):
                 raise
             # The step's other writes are made, so it stands. The event is left for the owner.
             log.error("The %s failed: %s", describe(job.effect), refusal)

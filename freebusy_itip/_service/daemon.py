@@ -19,13 +19,31 @@ _SHORTEST_SLEEP = 0.2  # seconds
 
 class Daemon:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._place, self._settings = desk, desk.workplace, desk.workplace.settings
-        self._backoff = Backoff()
         self._stopping = False
         self._interrupt = threading.Event()
-        self._next_watch = self._next_look_elsewhere = self._place.now()
+        self._sit_at(desk)
 
     def run(self) -> None:
+        try:
+            while (desk := self._serve()) is not None:
+                self._desk.close()
+                self._sit_at(desk)
+        finally:
+            self._desk.close()
+        log.info("Stopped.")
+
+    def stop(self) -> None:
+        """From any thread. The pass in hand is finished first."""
+        self._stopping = True
+        self._interrupt.set()
+
+    def _sit_at(self, desk: Desk) -> None:
+        self._desk, self._place, self._settings = desk, desk.workplace, desk.workplace.settings
+        self._backoff, self._settings_seen = Backoff(), self._settings_stamp()
+        self._next_watch = self._next_look_elsewhere = self._place.now()
+
+    def _serve(self) -> Desk | None:
+        """Until it is stopped, or the settings change. Then it returns a desk with the new ones."""
         with ExitStack() as stack:
             if self._settings.lmtp:
                 listener = LmtpListener(self._settings.lmtp, self._place.rules.is_ours, self._receive)
@@ -33,13 +51,25 @@ class Daemon:
                 stack.callback(listener.stop)
             log.info("Running for %s; mail comes %s.", self._place.rules.owner.address, self._ways_in())
             while not self._stopping:
+                if desk := self._with_new_settings():
+                    return desk
                 self._sleep_until(self._go_round())
-        log.info("Stopped.")
+        return None
 
-    def stop(self) -> None:
-        """From any thread. The pass in hand is finished first."""
-        self._stopping = True
-        self._interrupt.set()
+    def _with_new_settings(self) -> Desk | None:
+        if (stamp := self._settings_stamp()) == self._settings_seen:
+            return None
+        self._settings_seen = stamp
+        try:
+            desk = Desk.open(self._settings.path, self._place.clock)
+        except FreebusyError as error:
+            log.error("The settings have changed, but I keep the old ones: %s", error)
+            return None
+        log.info("The settings have changed.")
+        return desk
+
+    def _settings_stamp(self) -> list[int | None]:
+        return [file.stat().st_mtime_ns if file.exists() else None for file in self._settings.files]
 
     def _receive(self, raw: bytes) -> None:
         self._desk.receive(raw)
@@ -58,6 +88,7 @@ class Daemon:
                 else:
                     this.skipped = True
                 desk.loop.work(this)
+                desk.loop.remind(this)
                 desk.loop.report_calendar(this)
                 return self._next_due(now)
         except TryLater as error:
@@ -75,6 +106,7 @@ class Daemon:
         store = self._place.store
         settled = [letter.received + self._settings.settle for letter in store.inbox.letters()]
         times = [self._next_watch, store.journal.next_wake(since), self._backoff.next_try(since), *settled]
+        times.append(self._desk.loop.reminders.next_due())
         return min(
             (moment for moment in times if moment and moment > since), default=since + self._settings.poll
         )

@@ -9,6 +9,7 @@ from freebusy_itip._adapters.calendars.caldav_calendars import CalDavCalendars
 from freebusy_itip._adapters.mail.imap import Mailbox
 from freebusy_itip._adapters.mail.smtp import SmtpSender
 from freebusy_itip._adapters.store import Store
+from freebusy_itip._adapters.texts import texter_for
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
 from freebusy_itip._core.model.inputs import Input, OwnerAnswered, OwnerCancels, OwnerMoves, SelfTest
 from freebusy_itip._core.model.mail import Proof, Source
@@ -40,8 +41,9 @@ class Desk:
         calendars = CalDavCalendars(
             settings.calendar, rules.zone, [rules.owner.address, *rules.owner_aliases]
         )
+        texter = texter_for(settings.texts) if settings.texts else None
         store, sender = Store(settings.state_dir), SmtpSender(settings.smtp)
-        return cls(Workplace(settings, store, calendars, sender, clock or system_clock))
+        return cls(Workplace(settings, store, calendars, sender, clock or system_clock, texter))
 
     def close(self) -> None:
         if self.collector:
@@ -73,11 +75,11 @@ class Desk:
                 self.loop.collect(this, self.collector)
             self.loop.watch(this)
             self.loop.work(this)
+            self.loop.remind(this)
             self.loop.report_calendar(this)
             _raise(next(iter(this.failures.values()), None))
 
     def answer(self, thread_id: str, reading: Reading) -> list[str]:
-        """Like `move` and `cancel`, it returns what was done, in words."""
         with self.lock():
             thread, now = self.views.thread(thread_id), self.workplace.now()
             question = next((question for question in thread.questions if question.is_open(now)), None)
@@ -85,7 +87,7 @@ class Desk:
                 raise BadInput(
                     f"Nothing waits for you on thread {thread.id}. `freebusy waiting` lists what does."
                 )
-            return self._order(thread, OwnerAnswered(self._owner(), reading, question.id, now))
+            return self.order(thread, OwnerAnswered(self.owner, reading, question.id, now))
 
     def approve(self, thread_id: str) -> list[str]:
         return self.answer(thread_id, Reading(Intent.APPROVE))
@@ -95,11 +97,11 @@ class Desk:
 
     def move(self, thread_id: str, start: datetime | None) -> list[str]:
         with self.lock():
-            return self._order(self.views.thread(thread_id), OwnerMoves(self._owner(), start))
+            return self.order(self.views.thread(thread_id), OwnerMoves(self.owner, start))
 
     def cancel(self, thread_id: str) -> list[str]:
         with self.lock():
-            return self._order(self.views.thread(thread_id), OwnerCancels(self._owner()))
+            return self.order(self.views.thread(thread_id), OwnerCancels(self.owner))
 
     def self_test(self, *, with_mail: bool) -> Thread:
         """Its one offer has the times that a guest would get. The first is held until `end_self_test`."""
@@ -107,7 +109,7 @@ class Desk:
             if self.collector:  # so that the owner's answer counts as new mail
                 self.collector.collect()
             thread = self.loop.new_thread(f"test {self.workplace.now()} {secrets.token_hex()}")
-            self.loop.step(thread.id, [SelfTest(self._owner(), with_mail)])
+            self.loop.step(thread.id, [SelfTest(self.owner, with_mail)])
             return self.views.thread(thread.id)
 
     def proof_of_answer(self, thread_id: str) -> Proof | None:
@@ -119,9 +121,10 @@ class Desk:
 
     def end_self_test(self, thread_id: str) -> None:
         with self.lock():
-            self.loop.step(thread_id, [SelfTest(self._owner(), over=True)])
+            self.loop.step(thread_id, [SelfTest(self.owner, over=True)])
 
-    def _order(self, thread: Thread, order: Input) -> list[str]:
+    def order(self, thread: Thread, order: Input) -> list[str]:
+        """With the lock held. Returns what was done, in words."""
         try:
             self.loop.step(thread.id, [order])
         except MailWaits as error:
@@ -131,7 +134,8 @@ class Desk:
         history = self.workplace.store.journal.history(thread.id)
         return [line for entry in history[thread.revision :] for line in entry.story]
 
-    def _owner(self) -> Origin:
+    @property
+    def owner(self) -> Origin:
         return Origin(self.workplace.rules.owner, proven=True)
 
 

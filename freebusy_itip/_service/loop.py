@@ -16,13 +16,14 @@ from freebusy_itip._service.calendar_writer import CalendarWriter
 from freebusy_itip._service.courier import Courier, MailWaits
 from freebusy_itip._service.intake import Batch, Intake
 from freebusy_itip._service.mailbox import Collector
+from freebusy_itip._service.reminders import Reminders
 from freebusy_itip._service.steps import Steps
 from freebusy_itip._service.watch import Watch
 from freebusy_itip._service.workplace import Workplace
 
 log = logging.getLogger(__name__)
 
-MAILBOX, WATCH = "the mailbox", "the calendar"
+MAILBOX, WATCH, REMINDERS = "the mailbox", "the calendar", "reminders"
 _MOST_DECISIONS_IN_A_ROW = 5
 
 
@@ -46,6 +47,8 @@ class Loop:
         self._alerts = Alerts(workplace, self._steps)
         self._courier = Courier(workplace, self._steps, CalendarWriter(workplace, self._watch), self._alerts)
         self.new_thread = self._steps.new_thread
+        self.threads_with_writes = self._courier.threads_with_writes
+        self.reminders = Reminders(workplace, self._steps)
         self.intake = Intake(workplace, self._steps, self._alerts)
 
     def collect(self, this: Pass, collector: Collector) -> None:
@@ -66,6 +69,10 @@ class Loop:
             self._attempt(this, batch.thread, partial(self._decide_mail, batch))
         self._wake(this, but_for=self.intake.threads_with_mail())
         self._put_queued_questions(this)
+        self._finish_all(this)
+
+    def remind(self, this: Pass) -> None:
+        self._attempt(this, REMINDERS, self.reminders.queue_due)
         self._finish_all(this)
 
     def report_calendar(self, this: Pass) -> None:

@@ -15,7 +15,16 @@ from freebusy_itip._core.engine.decide import decide, decide_refused, undo
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.gate import Gate, Refusal
 from freebusy_itip._core.engine.turn import coming_times
-from freebusy_itip._core.model.effects import DeleteEvent, Effect, PutBooking, PutHold, SendMail, SendReminder
+from freebusy_itip._core.model.effects import (
+    DeleteEvent,
+    Effect,
+    PutBooking,
+    PutFocus,
+    PutHold,
+    RemoveFocus,
+    SendMail,
+    SendReminder,
+)
 from freebusy_itip._core.model.inputs import GuestSaid, HandOver, Input, ItipArrived
 from freebusy_itip._core.model.questions import Retry
 from freebusy_itip._core.model.thread import Thread
@@ -150,7 +159,9 @@ def describe(effect: Effect) -> str:
             return f"hold {effect.uid}"
         case PutBooking():
             return f"booking {effect.uid}"
-        case DeleteEvent():
+        case PutFocus():
+            return f"focus block {effect.uid}"
+        case DeleteEvent() | RemoveFocus():
             return f"deletion of {effect.uid}"
         case SendReminder():
             return f"reminder to {effect.to.address}"

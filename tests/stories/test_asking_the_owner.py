@@ -187,3 +187,17 @@ def test_a_guest_who_cannot_be_understood_is_asked_twice_and_no_more(office):
         (last,) = office.replies(LUKAS, last, "Sounds good, book it.")
     assert [mail.to for mail in office.sent] == [[LUKAS], [LUKAS], [LUKAS], [DANA]]
     assert office.booked() == []
+
+
+def test_five_strangers_questions_are_open_at_once_and_the_rest_queue(office):
+    for number in range(7):
+        office.writes(f"guest{number}@firm{number}.example", [AGENT], "Time for a call? " + "Please. " * 200)
+    assert len(office.waiting()) == len(office.sent) == 5
+    assert all(len(question.reason) < 650 for question in office.waiting())
+    office.decline()
+    office.wait(minutes=1)
+    assert (len(office.waiting()), len(office.sent)) == (5, 6)
+    assert "guest5@" in office.sent[-1].text
+    office.wait(days=7)
+    (last,) = office.waiting()
+    assert "guest6@" in last.reason

@@ -17,10 +17,6 @@ def summary(mails):
     return [(mail.to[0], mail.method) for mail in mails]
 
 
-def failing(words, reason):
-    return pytest.param(words, marks=pytest.mark.xfail(strict=True, reason=reason))
-
-
 def ordered(office, order, *arguments):
     before = len(office.sent)
     order(office.thread, *arguments)
@@ -84,7 +80,6 @@ def test_a_new_time_that_clashes_gets_an_offer(office):
     assert (bool(offer.rows), office.booked()) == (True, [BOOKED])
 
 
-@pytest.mark.xfail(strict=True, reason="during a move, naming the booked time is read as small talk")
 def test_a_guest_who_keeps_the_old_time_after_all_frees_the_holds(office):
     office.configure(tier=3)
     (offer,) = office.replies(LUKAS, office.book(), MOVE)
@@ -92,7 +87,6 @@ def test_a_guest_who_keeps_the_old_time_after_all_frees_the_holds(office):
     assert (office.booked(), office.held()) == ([BOOKED], [])
 
 
-@pytest.mark.xfail(strict=True, reason="during a move, naming the booked time is read as small talk")
 def test_the_owner_hears_of_a_guest_who_holds_on_to_the_time_they_want_moved(office):
     office.book()
     (offer,) = ordered(office, office.desk.move, None)
@@ -112,7 +106,7 @@ def test_below_manage_the_change_waits_for_approval(office, words, sent, booked)
     assert office.booked() == booked
 
 
-@pytest.mark.parametrize("words", [MOVE_TO_LATER, failing(MOVE, "the question names no asker"), CANCEL])
+@pytest.mark.parametrize("words", [MOVE_TO_LATER, MOVE, CANCEL])
 def test_a_declined_change_leaves_the_meeting(office, words):
     office.replies(LUKAS, office.book(), words)
     told = office.decline()
@@ -136,7 +130,7 @@ def test_an_approved_time_is_checked_again(office):
     assert (bool(offer.rows), office.booked()) == (True, [BOOKED])
 
 
-@pytest.mark.parametrize("words", [MOVE_TO_LATER, failing(MOVE, "the note has no caveat"), CANCEL])
+@pytest.mark.parametrize("words", [MOVE_TO_LATER, MOVE, CANCEL])
 def test_unproven_words_change_nothing_even_at_manage(office, words):
     office.configure(tier=3)
     office.book()

@@ -201,3 +201,51 @@ class TestWhoHasTheThread:
     def test_an_unclear_wish_is_queried_in_private(self, office):
         (note,) = office.writes(DANA, [LUKAS], "My assistant will find us a time on 03/04.", cc=[AGENT])
         assert (note.to, office.held()) == ([DANA], [])
+
+    @pytest.mark.parametrize(
+        ("words", "invited"),
+        [
+            ("Priya will join us too.", True),
+            ("Please include Priya Nair.", True),
+            ("Copying Priya, who won't attend.", False),
+            ("Priya might join.", False),
+            ("Priya is joining the company in May.", False),
+            ("Priya's colleague will be there.", False),
+        ],
+    )
+    def test_someone_on_cc_is_a_guest_only_if_named_as_attending(self, office, words, invited):
+        office.writes(DANA, [LUKAS], f"{INTRODUCTION} {words}", cc=[AGENT, PRIYA])
+        assert [guest.address for guest in office.desk.views.thread(office.thread).guests] == [LUKAS, PRIYA][
+            : 1 + invited
+        ]
+
+    def test_the_owners_place_and_title_replace_the_link_and_the_usual_title(self, office):
+        office.configure(link="https://meet.example/dana")
+        offer = office.introduce(
+            text='My assistant will find us a time at Blue Bottle. Title it "Spring plans".'
+        )
+        request, _ = office.replies(LUKAS, offer, "A")
+        assert (request.event["SUMMARY"], request.event["LOCATION"]) == ("Spring plans", "Blue Bottle")
+        assert "meet.example" not in request.ical + request.text
+
+
+class TestWaysToSend:
+    def test_from_an_alias(self, office):
+        office.configure({"assistant": {"email": "robin@whitfield.example", "name": "Robin"}})
+        (offer,) = office.writes(DANA, [LUKAS], INTRODUCTION, cc=["robin@whitfield.example"])
+        request, _ = office.writes(LUKAS, ["robin@whitfield.example"], "A", after=offer)
+        assert request["From"] == "Robin <robin@whitfield.example>"
+        assert request.event["ORGANIZER"] == "mailto:robin@whitfield.example"
+
+    def test_from_the_owners_own_address_marked_as_the_assistants(self, office):
+        office.configure({"assistant": {"email": DANA}}, tier=1)
+        assert office.writes(SAM, [DANA], "Time for a call?") == []
+        assert office.writes(DANA, [PRIYA], "Lunch on Thursday?", cc=[DANA]) == []
+        (offer,) = office.writes(DANA, [LUKAS], "@agent will find us a time.")
+        assert (offer["From"], "AI assistant" in offer.text) == (f"Dana Whitfield's assistant <{DANA}>", True)
+        assert office.deliver(offer.message) == []
+        (note,) = office.writes(LUKAS, [DANA], "A", after=offer)
+        assert office.deliver(note.message) == []
+        request, _ = office.writes(DANA, [DANA], "approve", after=note)
+        office.deliver(office.rsvp(LUKAS, request, "ACCEPTED", to=[DANA]))
+        assert "answered ACCEPTED" in office.history()

@@ -11,9 +11,10 @@ from freebusy_itip._adapters.store.codec import decode, encode
 from freebusy_itip._adapters.store.database import FORMAT
 from freebusy_itip._core.itip.calendar_copy import booking_components, hold_component
 from freebusy_itip._core.itip.components import calendar_text
+from freebusy_itip._core.itip.focus_event import focus_event
 from freebusy_itip._core.itip.text import Text
 from freebusy_itip._core.itip.write_times import utc_value
-from freebusy_itip._core.model.effects import Effect, PutHold, SendMail
+from freebusy_itip._core.model.effects import Effect, PutFocus, PutHold, SendMail
 from freebusy_itip._core.model.inputs import Input, ItipArrived
 from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.spans import Span
@@ -46,6 +47,8 @@ def objects_of(entry: Entry, before: Thread, effects: Sequence[Effect]) -> Itera
     for effect in effects:
         if isinstance(effect, PutHold):
             yield "VEVENT", calendar_text([hold_component(effect, entry.at)])
+        elif isinstance(effect, PutFocus):
+            yield "VEVENT", focus_event(effect, entry.at)
         elif isinstance(effect, SendMail) and effect.calendar:
             yield effect.calendar.method, effect.calendar.text
     if thread.booking and thread.booking != before.booking:

@@ -14,7 +14,7 @@ from freebusy_itip._core.model.thread import Commitment, Thread
 _INDEX_FORMAT = "1"
 _INDEXES = {
     "threads": "id TEXT PRIMARY KEY, revision INTEGER, changed TEXT,"
-    " wake_at TEXT, first_lapse TEXT, waits TEXT",
+    " wake_at TEXT, first_lapse TEXT, waits TEXT, focus_ends TEXT",
     "thread_keys": "key TEXT, thread TEXT, PRIMARY KEY (key, thread)",
     "commitments": "thread TEXT, uid TEXT, starts TEXT, ends TEXT, group_name TEXT, is_hold INTEGER",
     "people": "address TEXT PRIMARY KEY, zone TEXT, introduced INTEGER",
@@ -32,7 +32,7 @@ class Journal:
         self._db = database
         with database.writing():
             if database.recall("index_format") != _INDEX_FORMAT:
-                self._rebuild_indexes()
+                self.rebuild_indexes()
 
     def append(self, entry: Entry, before: Thread, effects: Sequence[Effect]) -> None:
         thread = entry.thread
@@ -83,6 +83,9 @@ class Journal:
     def with_events(self, now: datetime) -> list[Thread]:
         return self._threads("WHERE id IN (SELECT thread FROM commitments WHERE ends > ?)", stamp(now))
 
+    def with_focus(self, now: datetime) -> list[Thread]:
+        return self._threads("WHERE focus_ends > ?", stamp(now))
+
     def due(self, now: datetime) -> list[str]:
         """Those whose holds have lapsed come first, since the others may be waiting for that time."""
         sql = "SELECT id FROM threads WHERE wake_at <= ?1 ORDER BY first_lapse <= ?1 DESC, wake_at"
@@ -114,9 +117,10 @@ class Journal:
     def _index(self, entry: Entry, before: Thread) -> None:
         thread, run = entry.thread, self._db.run
         first_lapse = min((stamp(hold.expires) for hold in thread.holds), default=None)
+        focus_ends = stamp(thread.focus.span.end) if thread.focus else None
         wake_at = stamp(entry.wake_at) if entry.wake_at else None
-        row = (thread.id, thread.revision, stamp(entry.at), wake_at, first_lapse, _waits(thread))
-        run("REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?)", *row)
+        row = (thread.id, thread.revision, stamp(entry.at), wake_at, first_lapse, _waits(thread), focus_ends)
+        run("REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
         for key in entry.keys:
             run("INSERT OR IGNORE INTO thread_keys VALUES (?, ?)", key, thread.id)
         run("DELETE FROM commitments WHERE thread = ?", thread.id)
@@ -144,7 +148,7 @@ class Journal:
                 thread.introduced and not guest.is_delegate,
             )
 
-    def _rebuild_indexes(self) -> None:
+    def rebuild_indexes(self) -> None:
         with self._db.transaction():
             for name, columns in _INDEXES.items():
                 self._db.run(f"DROP TABLE IF EXISTS {name}")

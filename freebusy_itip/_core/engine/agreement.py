@@ -62,7 +62,15 @@ def _on_fit(turn: Turn, guest: Guest, span: Span, picked: bool, said: str) -> No
         if turn.thread.search:
             hold_only(turn, [span], until=min(turn.now + QUESTION_LASTS, span.end))
         caveat = NO_PROOF if turn.booking and not turn.proven else ""
-        ask_owner(turn, reason, Book(span), said, caveat, who=None if several else guest.person, when=span)
+        ask_owner(
+            turn,
+            reason,
+            Book(span),
+            said,
+            caveat,
+            who=None if several and not turn.booking else guest.person,
+            when=span,
+        )
     else:
         bookings.take(turn, span)
 

@@ -35,6 +35,7 @@ from freebusy_itip._core.model.questions import (
 )
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.thread import Occasion
+from freebusy_itip._core.writing.names import first_name
 from freebusy_itip._core.writing.notes import CHANGED_SINCE, NOT_AN_ANSWER, WISH_NOTED, News
 
 _ANSWERS = {Intent.APPROVE, Intent.DECLINE, Intent.OFFER_LENGTH}
@@ -157,7 +158,11 @@ def _believe(turn: Turn, action: Believe, reason: Reason) -> None:
     if reason is Reason.UNKNOWN_SENDER:
         guest = turn.thread.guest_for(action.speaks_for.address)
         if guest and not turn.thread.guest_for(sender):
-            turn.set_guest(replace(guest, aliases=(*guest.aliases, sender)))
+            name, known = first_name(message.origin.who), first_name(guest.person)
+            if name and known and name.casefold() != known.casefold():  # somebody else, such as an assistant
+                turn.set_guest(replace(guest, helpers=(*guest.helpers, sender)))
+            else:
+                turn.set_guest(replace(guest, aliases=(*guest.aliases, sender)))
         if isinstance(message, ItipArrived):
             attendee.allow_sender(turn, message.message.uid, sender)
     # The note on an unproven message said what it would change, so that change has the owner's yes too.

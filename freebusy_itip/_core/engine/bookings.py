@@ -27,13 +27,13 @@ from freebusy_itip._core.writing import names
 from freebusy_itip._core.writing.notes import BLOCK_ELSEWHERE, News, not_mine_to_change
 
 
-def take(turn: Turn, span: Span) -> None:
+def take(turn: Turn, span: Span, *, owners_idea: bool = False) -> None:
     """Make this the meeting's time, in whichever way our side of it can."""
     booking = turn.booking
     if booking and booking.we_are is Side.ORGANIZER:
         move(turn, booking, span)
     elif invitation := booking or unanswered_invitation(turn):
-        propose(turn, invitation, span, "proposed" if turn.approved else "awaiting_invitation", approved=True)
+        propose(turn, invitation, span, "proposed" if owners_idea else "awaiting_invitation", approved=True)
     elif _they_invite(turn):
         _await_invitation(turn, span)
     else:
@@ -73,7 +73,7 @@ def move(turn: Turn, booking: Booking, span: Span, *, tell: bool = True) -> None
     turn.record(f"Moved to {turn.when(span)}, and sent the update.")
     send_request(turn, moved, "moved")
     if tell:
-        _tell_assistants(turn, span, "booked_by_assistant")
+        _tell_assistants(turn, span, "moved_by_assistant")
         tell_owner(turn, News.MOVED, not_mine_to_change(booking), when=span, booked=booking.span)
 
 
@@ -93,7 +93,7 @@ def cancel(turn: Turn, booking: Booking, *why: str, keep_looking: bool = False) 
     if not keep_looking:
         close(turn)
         if booking.we_are is Side.ORGANIZER and booking.span:
-            _tell_assistants(turn, booking.span, "cancelled")
+            _tell_assistants(turn, booking.span, "cancelled_by_assistant")
     tell_owner(turn, News.CANCELLED, *why, not_mine_to_change(booking), booked=booking.span)
 
 

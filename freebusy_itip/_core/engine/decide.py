@@ -9,6 +9,7 @@ from freebusy_itip._core.engine import (
     clock,
     delivery,
     edits,
+    focus,
     guests,
     itip,
     owner,
@@ -40,6 +41,7 @@ _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
     told.OfferOutdated: delivery.on_offer_outdated,
     told.Alert: delivery.on_alert,
     told.Remind: reminders.on_remind,
+    told.OwnerFocuses: focus.on_focus,
     told.SelfTest: self_test.on_self_test,
     told.Noted: lambda turn, noted: turn.ignore(f"a mail from {noted.sender}", noted.reason),
     told.Woke: clock.on_woke,
@@ -53,7 +55,7 @@ def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
     while turn.queue:
         given, approved = turn.queue.popleft()
         turn.approved = approved or isinstance(given, told.OwnerInput)
-        turn.proven = isinstance(given, GuestSaid | told.ItipArrived) and given.origin.proven
+        turn.origin = given.origin if isinstance(given, GuestSaid | told.ItipArrived) else None
         if isinstance(given, told.HandOver | told.TakeBack | told.OwnerAnswered):
             turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
         _HANDLERS[type(given)](turn, given)
@@ -100,7 +102,12 @@ def _step(turn: Turn) -> Step:
         on_calendar = replace(on_calendar, booking=None)  # a meeting that took place stays on the calendar
     return Step(
         after,
-        (*calendar_writes(on_calendar, after), *turn.mails, *turn.reminders),
+        (
+            *calendar_writes(on_calendar, after),
+            *focus.focus_writes(on_calendar, after),
+            *turn.mails,
+            *turn.reminders,
+        ),
         clock.wake_at(turn),
         tuple(turn.story),
     )

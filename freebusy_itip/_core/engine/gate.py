@@ -14,6 +14,7 @@ from freebusy_itip._core.model.effects import (
     CalendarWrite,
     DeleteEvent,
     Effect,
+    FocusWrite,
     MailCounts,
     PutBooking,
     PutHold,
@@ -79,6 +80,9 @@ class Gate:
         return None
 
     def refusal(self, effect: Effect) -> Refusal | None:
+        if isinstance(effect, FocusWrite):
+            block = self.after.focus or self.before.focus
+            return None if block and block.uid == effect.uid else Refusal.NOT_OUR_EVENT
         if isinstance(effect, SendReminder):
             return None if effect.to == self.facts.rules.owner else Refusal.REMINDS_ANOTHER
         if not isinstance(effect, SendMail):

@@ -1,5 +1,6 @@
 """From a mail to an input. This is where it is decided whose word a mail is."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from freebusy_itip._core.engine.arrivals import Arrival, Placed, bare_subject, is_addressed, outsiders
@@ -68,13 +69,21 @@ class Interpreter:
         others = tuple(person for person in outsiders(mail.to + mail.cc, self._rules) if person != sender)
         return GuestSaid(
             self._origin(sender),
-            read_words(mail.own_words, self._guest_context(sender, self._sent, offer)),
+            self._guests_reading(self._guest_context(sender, self._sent, offer)),
             offer.id if offer else None,
             bare_subject(mail.subject),
             excerpt(mail.own_words),
             others,
             overheard=not self._addressed,
         )
+
+    def _guests_reading(self, context: Context) -> Reading:
+        """Naming the booked time is mere confirmation, except while another time is being looked for."""
+        reading = read_words(self._mail.own_words, context)
+        if context.booked and self._thread.search and reading.intent in {Intent.SOCIAL, Intent.STATE_ZONE}:
+            afresh = read_words(self._mail.own_words, replace(context, booked=None))
+            return afresh if afresh.intent is Intent.PROPOSE and afresh.times else reading
+        return reading
 
     def _from_owner(self, sender: Person) -> Input:
         mail, thread, origin = self._mail, self._thread, Origin(sender, proven=True)

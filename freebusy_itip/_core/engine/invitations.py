@@ -14,13 +14,20 @@ from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Guest
 from freebusy_itip._core.writing.times import day_text
 
-_SUBJECTS = {"booked": "invitation_subject", "resent": "invitation_subject"}
+_NO_UPDATE = {"booked", "resent", "returned"}
 
 
 def send_request(turn: Turn, booking: Booking, lead: str, to: Iterable[Attendee] | None = None) -> None:
     part = make_itip(Method.REQUEST, booking, turn.now)
     for attendee in _informed(booking) if to is None else to:
-        _to_attendee(turn, booking, attendee, part, lead, _SUBJECTS.get(lead, "update_subject"))
+        _to_attendee(
+            turn,
+            booking,
+            attendee,
+            part,
+            lead,
+            "invitation_subject" if lead in _NO_UPDATE else "update_subject",
+        )
 
 
 def send_cancel(turn: Turn, booking: Booking, lead: str, to: Iterable[Attendee] | None = None) -> None:

@@ -14,6 +14,7 @@ from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.questions import MakeOffer, Reason
 from freebusy_itip._core.model.spans import Span, hull
 from freebusy_itip._core.model.thread import Guest, Occasion, Offer, Row
+from freebusy_itip._core.writing.notes import NO_PROOF
 
 MOST_FAILED_ROUNDS = 2
 PATIENCE_WITH_HOLDS = timedelta(days=1)
@@ -22,7 +23,9 @@ PATIENCE_WITH_HOLDS = timedelta(days=1)
 def offer_if_allowed(turn: Turn, occasion: Occasion, *said: str) -> None:
     """`said` is shown to the owner, if it is theirs to decide."""
     if turn.booking and not (turn.search.may_move or authority.may_move(turn)):
-        ask_owner(turn, Reason.RESCHEDULING, MakeOffer(), *said)
+        ask_owner(
+            turn, Reason.RESCHEDULING, MakeOffer(), *said, "" if turn.proven else NO_PROOF, who=turn.speaker
+        )
     elif not authority.may_offer(turn):
         ask_owner(turn, Reason.TRIAL, MakeOffer(), *said)
     elif turn.search.failed_rounds >= MOST_FAILED_ROUNDS and not turn.approved:

@@ -121,7 +121,7 @@ def _return_to_delegators(turn: Turn, before: Booking, after: Booking) -> None:
     for guest in still_coming(after):
         if guest.address in replaced and guest.delegated_to:
             turn.record(f"Nobody comes in place of {guest.address}; sent them the invitation again.")
-            send_request(turn, after, "resent", to=[guest])
+            send_request(turn, after, "returned", to=[guest])
 
 
 def _on_counter(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipArrived) -> Ignored | None:

@@ -65,7 +65,7 @@ def on_move(turn: Turn, order: OwnerMoves) -> None:
         raise BadInput(
             f"{turn.when(span)} is past or not free, so nothing was moved. Give another time, or none."
         )
-    bookings.take(turn, span)
+    bookings.take(turn, span, owners_idea=True)
 
 
 def on_cancel(turn: Turn, _: OwnerCancels) -> None:
@@ -106,7 +106,7 @@ def take_for_owner(turn: Turn, span: Span) -> None:
         return
     if is_free(turn, span):
         turn.thread = replace(turn.thread, they_invite=False)
-        bookings.take(turn, span)
+        bookings.take(turn, span, owners_idea=True)
     else:
         ask_owner(turn, Reason.OWNERS_TIME_TAKEN, MakeOffer(), when=span)
 
@@ -121,6 +121,8 @@ def _bring_in(turn: Turn, hand_over: HandOver) -> bool:
             [person for person in hand_over.guests if person.address not in copied],
             hand_over.references,
         )
+    for newcomer in turn.thread.guests[known:] if hand_over.references and not hand_over.request else ():
+        turn.set_guest(replace(newcomer, language=hand_over.reading.language or newcomer.language))
     add_copied(turn, hand_over.copied)
     for guest in turn.thread.guests if hand_over.references else ():
         turn.set_guest(replace(guest, route=replace(guest.route, references=hand_over.references)))

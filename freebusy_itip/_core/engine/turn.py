@@ -10,7 +10,7 @@ from freebusy_itip._core.model.booking import Booking
 from freebusy_itip._core.model.effects import SendMail, SendReminder
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input
-from freebusy_itip._core.model.people import domain_of
+from freebusy_itip._core.model.people import Origin, Person, domain_of
 from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.rules import Group, Rules
 from freebusy_itip._core.model.spans import Span
@@ -45,8 +45,18 @@ class Turn:
         self.queue: deque[tuple[Input, bool]] = deque()
         # Of the input in hand:
         self.approved = False  # it is the owner's word, or has their yes
-        self.proven = False
+        self.origin: Origin | None = None  # if a guest sent it
         self._minted = 0
+
+    @property
+    def proven(self) -> bool:
+        return self.origin is not None and self.origin.proven
+
+    @property
+    def speaker(self) -> Person | None:
+        """The guest that the input in hand speaks for."""
+        guest = self.thread.guest_for(self.origin.who.address) if self.origin else None
+        return guest.person if guest else None
 
     @property
     def group(self) -> Group:

@@ -1,8 +1,9 @@
 """Our holds and bookings as events on the write calendar, where the owner edits them too."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from icalendar import Alarm, Calendar, Component, Event, vCalAddress
@@ -22,9 +23,6 @@ from freebusy_itip._core.model.effects import Mark, PutBooking, PutHold
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._core.model.spans import Span
-
-_POP_UP_BEFORE = timedelta(minutes=10)
-_MAIL_BEFORE = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +92,7 @@ def booking_event(put: PutBooking, rules: Rules, now: datetime, existing: str | 
         if rules.store_attendees:
             store_people(event, booking, before.get(key) or before.get(None), instance)
         if is_new and booking.we_are is Side.ORGANIZER:
-            event.subcomponents.extend(_alarms(instance.title, rules.owner.address))
+            event.subcomponents.extend(_alarms(instance.title, rules))
     ordered = [events[key] for key in sorted(events, key=lambda key: (bool(key), key))]
     if not stored:
         return calendar_text([*times.vtimezones(), *ordered])
@@ -151,12 +149,15 @@ def _vtimezones(calendar: Calendar, times: TimeWriter) -> list[Component]:
     return list({text_of(zone, "TZID"): zone for zone in (*stored, *times.vtimezones())}.values())
 
 
-def _alarms(title: str, owner: str) -> list[Alarm]:
-    pop_up, mail, words = Alarm(), Alarm(), Text(one_line(title) or "Meeting")
-    for alarm, action, before in ((pop_up, "DISPLAY", _POP_UP_BEFORE), (mail, "EMAIL", _MAIL_BEFORE)):
-        alarm.add("ACTION", action)
-        alarm.add("TRIGGER", -before)
-        alarm.add("DESCRIPTION", words)
-    mail.add("SUMMARY", words)
-    mail.add("ATTENDEE", vCalAddress(mailto(owner)))
-    return [pop_up, mail]
+def _alarms(title: str, rules: Rules) -> Iterator[Alarm]:
+    words, reminders = Text(one_line(title) or "Meeting"), rules.reminders
+    for action, before in (("DISPLAY", reminders.popup_before), ("EMAIL", reminders.mail_alarm_before)):
+        if before is not None:
+            alarm = Alarm()
+            alarm.add("ACTION", action)
+            alarm.add("TRIGGER", -before)
+            alarm.add("DESCRIPTION", words)
+            if action == "EMAIL":
+                alarm.add("SUMMARY", words)
+                alarm.add("ATTENDEE", vCalAddress(mailto(rules.owner.address)))
+            yield alarm

@@ -32,6 +32,10 @@ def mark_booking(event: Component, mark: Mark, booking: Booking) -> None:
     _write(event, mark, values)
 
 
+def mark_focus(event: Component, mark: Mark) -> None:
+    _write(event, mark, {"FOCUS": "TRUE"})
+
+
 def mark_on(event: Component) -> Mark | None:
     thread, revision, guests = _read(event, "THREAD"), _number(event, "REVISION"), _read(event, "GUESTS")
     if not thread or revision is None:

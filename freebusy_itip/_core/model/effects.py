@@ -50,6 +50,21 @@ class DeleteEvent:
 
 
 @dataclass(frozen=True, slots=True)
+class PutFocus:
+    uid: str
+    mark: Mark
+    span: Span
+    title: str
+    kind: Literal["put_focus"] = "put_focus"
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveFocus:
+    uid: str
+    kind: Literal["remove_focus"] = "remove_focus"
+
+
+@dataclass(frozen=True, slots=True)
 class CalendarPart:
     method: Method
     text: str
@@ -87,8 +102,9 @@ class SendReminder:
 
 
 CalendarWrite = PutHold | PutBooking | DeleteEvent
+FocusWrite = PutFocus | RemoveFocus
 Message = SendMail | SendReminder
-Effect = CalendarWrite | Message
+Effect = CalendarWrite | FocusWrite | Message
 
 
 @dataclass(frozen=True, slots=True)

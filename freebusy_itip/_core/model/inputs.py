@@ -79,6 +79,14 @@ class OwnerCancels:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnerFocuses:
+    origin: Origin
+    span: Span | None  # None removes the block
+    title: str = ""
+    kind: Literal["owner_focuses"] = "owner_focuses"
+
+
+@dataclass(frozen=True, slots=True)
 class EventChanged:
     """One of our events is at another time, or on another calendar, than we last saw."""
 
@@ -169,7 +177,7 @@ class Woke:
     kind: Literal["woke"] = "woke"
 
 
-OwnerInput = HandOver | TakeBack | OwnerAnswered | OwnerMoves | OwnerCancels | SelfTest
+OwnerInput = HandOver | TakeBack | OwnerAnswered | OwnerMoves | OwnerCancels | OwnerFocuses | SelfTest
 CalendarEdit = EventChanged | EventDeleted
 Input = (
     GuestSaid

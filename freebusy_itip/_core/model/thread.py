@@ -127,6 +127,13 @@ class Expected:
 
 
 @dataclass(frozen=True, slots=True)
+class Focus:
+    uid: str
+    span: Span
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
 class SavedNote:
     """A Booked note that waits for the evening message."""
 
@@ -159,6 +166,7 @@ class Thread:
     open_counter: str | None = None  # the attendee whose COUNTER has no answer yet
     questions: tuple[Question, ...] = ()  # the decision first, then asides
     notes: tuple[str, ...] = ()  # Message-IDs of our notes to the owner
+    focus: Focus | None = None  # on a thread of its own, with no guests
     saved_note: SavedNote | None = None
     owner_wrote: datetime | None = None
 

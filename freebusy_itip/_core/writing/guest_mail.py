@@ -43,6 +43,7 @@ class GuestMail:
         self.book = phrasebook(guest.language, rules.tone)
         self.zone = ZoneInfo(guest.zone) if guest.zone else rules.zone
         self._name_of = names.full_name if rules.tone is Tone.FORMAL else names.first_name
+        self._topic = subject or self.say("subject")
         self._subject = f"Re: {subject}" if subject else self.say("subject")
 
     def say(self, key: str, **values: object) -> str:
@@ -97,7 +98,9 @@ class GuestMail:
             details.append(self.say("where", place=place))
         if not self._guest.zone:
             lead += " " + self.say("in_owners_zone", zone=self._zone_name(span))
-        heading = self.say(subject, title=title, when=self.when(span)) if subject else self._subject
+        heading = (
+            self.say(subject, title=title or self._topic, when=self.when(span)) if subject else self._subject
+        )
         return self._letter(heading, lead, details=details, ask=ask)
 
     def _zone_name(self, span: Span) -> str:
@@ -124,7 +127,8 @@ class GuestMail:
         details: Sequence[str] = (),
         ask: str = "",
     ) -> Letter:
-        name = self._name_of(self._reader)
+        is_the_guest = self._reader.address == self._guest.address
+        name = self._name_of(self._reader) or (self._name_of(self._guest.person) if is_the_guest else "")
         greeting = self.say("greeting", name=name) if name else self.say("greeting_without_name")
         signature = [*self._rules.signature.splitlines(), self.say("ai_notice")]
         paragraphs = [

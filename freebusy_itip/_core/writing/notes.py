@@ -36,6 +36,10 @@ NO_PROOF = "Nothing proves that the mail came from them."
 
 _LONGEST_EXCERPT = 500
 _TOKEN = re.compile(r"\[#(\w+)\]")
+_ON_ACCEPTING = {
+    Reason.SERIES: "accept the occurrences that are free, and decline the others",
+    Reason.INVITATION_CLASHES: "propose another time, or accept this one if you have freed it",
+}
 _NOTHING_FITS = {Reason.NOTHING_FITS, Reason.ALL_HELD}
 
 
@@ -141,7 +145,7 @@ def itip_gist(message: ItipMessage, zone: ZoneInfo) -> str:
 def not_mine_to_change(booking: Booking) -> str:
     if not booking.elsewhere:
         return ""
-    return f"I did not put the event on “{booking.elsewhere.calendar}”, so check that it has changed there."
+    return f"I can't change the copy on “{booking.elsewhere.calendar}”, so check that it is right."
 
 
 def accepted_replies(question: Question, booking: Booking | None, zone: ZoneInfo) -> list[str]:
@@ -162,15 +166,20 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
             return f"offer other {times}, and move to the one they pick" if booking else f"offer {times}"
         case AskGuest():
             return f"ask “{action.question}”"
+        case Book() if question.reason is Reason.NO_INVITATION_CAME:
+            return "book it, and send my own invitation"
         case Book():
             verb = "book" if not booking else "move it to" if booking.we_are is Side.ORGANIZER else "propose"
             return f"{verb} {span_text(action.span, zone)}"
         case Cancel():
             return "cancel it, and tell them"
         case Accept():
-            return "accept what is free; for a single time that is not, propose another"
+            return _ON_ACCEPTING.get(question.reason, "accept it")
         case Believe():
-            return f"act on it as coming from {action.speaks_for.address}"
+            lasting = (
+                ", now and on this thread from now on" if question.reason is Reason.UNKNOWN_SENDER else ""
+            )
+            return f"act on it as coming from {action.speaks_for.address}{lasting}"
         case Retry() | Dismiss():
             return "try again"
         case _:
@@ -180,9 +189,9 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
 def _on_refusal(question: Question, booking: Booking | None) -> str:
     if question.reason is Reason.VANISHED:
         return "put it back on your calendar"
-    if question.reason is Reason.STRANGER or question.reason.is_aside:
+    if question.from_stranger or question.reason.is_aside:
         return "do nothing, and send nothing"
-    if isinstance(question.action, Accept):
+    if isinstance(question.action, Accept) or (question.reason is Reason.COUNTER_DECLINED and not booking):
         return "decline the invitation"
     if question.reason in NOBODY_ASKED and not booking:
         return "leave it, and send nothing"

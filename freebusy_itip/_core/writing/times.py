@@ -59,6 +59,8 @@ def wall_clock_text(moment: datetime, book: Phrasebook) -> str:
 
 def clock_text(span: Span, zone: ZoneInfo, book: Phrasebook) -> str:
     """Such as `10:00 to 10:30 am PT`."""
+    if span == Span.day(span.start.astimezone(zone).date(), zone):
+        return f"{book.say('all_day')} {zone_label(span.start, zone)}"
     start, end = (wall_clock_text(moment.astimezone(zone), book) for moment in (span.start, span.end))
     label, end_label = zone_label(span.start, zone), zone_label(span.end, zone)
     if label != end_label:

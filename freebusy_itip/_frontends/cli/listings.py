@@ -1,14 +1,12 @@
 """The commands that show the state."""
 
-import json
 import sys
 from dataclasses import asdict
-from datetime import UTC, datetime
 
 import typer
 
 from freebusy_itip._frontends.cli.app import JsonOption, ThreadArgument, app, open_desk
-from freebusy_itip._frontends.cli.terminal import say
+from freebusy_itip._frontends.cli.terminal import print_json, say, utc_text
 
 
 @app.command()
@@ -20,7 +18,7 @@ def waiting(context: typer.Context, as_json: JsonOption = False) -> None:
     with open_desk(context) as desk:
         questions = desk.views.waiting()
     if as_json:
-        _print_json([asdict(question) for question in questions])
+        print_json([asdict(question) for question in questions])
         return
     blocks = [
         "\n  ".join([q.thread, *q.reason.splitlines(), *(f"  {r}" for r in q.replies)]) for q in questions
@@ -60,7 +58,7 @@ def show(context: typer.Context, thread: ThreadArgument, as_json: JsonOption = F
     guests = [guest.address for guest in found.guests]
     if as_json:
         steps = [{"at": at, "what": what} for at, what in history]
-        _print_json({"thread": found.id, "subject": found.subject, "guests": guests, "history": steps})
+        print_json({"thread": found.id, "subject": found.subject, "guests": guests, "history": steps})
         return
     say(f"{found.subject or '(no subject)'}, with {', '.join(guests) or 'nobody'}")
     for at, what in history:
@@ -76,13 +74,13 @@ def audit(context: typer.Context, as_json: JsonOption = False) -> None:
     with open_desk(context) as desk:
         lines = desk.views.audit()
     if as_json:
-        _print_json([asdict(line) for line in lines])
+        print_json([asdict(line) for line in lines])
         return
     for line in lines:
         why = "".join(
             [f": {line.reason}" if line.reason else "", f" (for {line.approver})" if line.approver else ""]
         )
-        say(f"{_utc(line.at)}  {line.thread or '-':<8}  {line.verdict:<9}  {line.effect}{why}")
+        say(f"{utc_text(line.at)}  {line.thread or '-':<8}  {line.verdict:<9}  {line.effect}{why}")
 
 
 @app.command()
@@ -102,7 +100,7 @@ def _list_taken(context: typer.Context, as_json: bool, *, held: bool) -> None:
         found = [one for one in desk.views.taken() if bool(one.expires) == held]
         zone = desk.workplace.rules.zone
     if as_json:
-        _print_json(
+        print_json(
             [
                 {"thread": one.thread, "guests": one.guests, **asdict(one.span)}
                 | ({"expires": one.expires} if held else {})
@@ -115,11 +113,3 @@ def _list_taken(context: typer.Context, as_json: bool, *, held: bool) -> None:
         say(f"{one.thread}  {span_text(one.span, zone):<37} {', '.join(one.guests)}{until}")
     if not found:
         print("Nothing is held." if held else "Nothing is booked.")
-
-
-def _print_json(value: object) -> None:
-    print(json.dumps(value, default=_utc, indent=2))
-
-
-def _utc(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -29,6 +29,22 @@ def decline(context: typer.Context, thread: ThreadArgument) -> None:
 
 
 @app.command()
+def offer(
+    context: typer.Context,
+    thread: ThreadArgument,
+    minutes: Annotated[int, typer.Argument(min=5, max=720, help="How long the meeting is to be.")],
+) -> None:
+    """Answer what waits on a thread with an offer of this length.
+
+    Example: freebusy offer k3vq7tza 45
+    """
+    from freebusy_itip._core.model.reading import Intent, Reading
+
+    with open_desk(context) as desk:
+        say(*desk.answer(thread, Reading(Intent.OFFER_LENGTH, minutes=minutes)))
+
+
+@app.command()
 def move(
     context: typer.Context,
     thread: ThreadArgument,
@@ -56,3 +72,18 @@ def cancel(context: typer.Context, thread: ThreadArgument) -> None:
     """
     with open_desk(context) as desk:
         say(*desk.cancel(thread))
+
+
+@app.command()
+def forget(
+    context: typer.Context, address: Annotated[str, typer.Argument(help="A guest's address.")]
+) -> None:
+    """Erase a person: every thread that mentions them, their zone, and their introduction.
+
+    Example: freebusy forget lukas@example.org
+    """
+    from freebusy_itip._service import forgetting
+
+    with open_desk(context) as desk:
+        count = forgetting.forget(desk, address)
+    say(f"Erased {count} thread{'' if count == 1 else 's'}. Your calendar and your mail are unchanged.")

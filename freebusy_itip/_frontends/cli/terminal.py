@@ -1,9 +1,11 @@
 """Standard streams as they really are: closed, not UTF-8, or a terminal that obeys what it is sent."""
 
 import io
+import json
 import os
 import re
 import sys
+from datetime import UTC, datetime
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -21,6 +23,14 @@ def say(*lines: str) -> None:
     """For text with a stranger's words in it, which must not steer the terminal."""
     for line in lines:
         print(_CONTROLS.sub("?", line.replace("\r\n", "\n")))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, default=utc_text, indent=2))
+
+
+def utc_text(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def flush_output() -> None:

@@ -1,0 +1,94 @@
+"""`freebusy focus`: time for yourself."""
+
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from freebusy_itip._frontends.cli.app import JsonOption, app, open_desk
+from freebusy_itip._frontends.cli.terminal import print_json
+
+if TYPE_CHECKING:
+    from freebusy_itip._service.desk import Desk
+
+focus = typer.Typer(no_args_is_help=True)
+app.add_typer(focus, name="focus", help="Block time for yourself.\n\nExample: freebusy focus add thu 2pm")
+
+BlockArgument = Annotated[str, typer.Argument(metavar="THREAD", help="As `focus list` names it.")]
+MinutesOption = Annotated[int | None, typer.Option(min=5, max=720, help="How long.")]
+
+
+@focus.command()
+def add(
+    context: typer.Context,
+    when: Annotated[list[str] | None, typer.Argument(help="The start. Default: now.")] = None,
+    minutes: MinutesOption = 25,
+    title: Annotated[str, typer.Option(help="What your calendar shows.")] = "Focus",
+) -> None:
+    """Block free time. All-day entries and those marked free are no obstacle.
+
+    Example: freebusy focus add thu 2pm --minutes 90 --title "Write the report"
+    """
+    from freebusy_itip._service.focus import POMODORO, FocusBlocks
+
+    with open_desk(context) as desk:
+        length = timedelta(minutes=minutes) if minutes else POMODORO
+        print(*FocusBlocks(desk).add(_start(desk, when), length, title), sep="\n")
+
+
+@focus.command()
+def move(
+    context: typer.Context,
+    thread: BlockArgument,
+    when: Annotated[list[str], typer.Argument(help="The new start.")],
+    minutes: MinutesOption = None,
+) -> None:
+    """Move a focus block.
+
+    Example: freebusy focus move k3vq7tza fri 9am
+    """
+    from freebusy_itip._service.focus import FocusBlocks
+
+    with open_desk(context) as desk:
+        length = timedelta(minutes=minutes) if minutes else None
+        print(*FocusBlocks(desk).move(thread, _start(desk, when), length), sep="\n")
+
+
+@focus.command()
+def remove(context: typer.Context, thread: BlockArgument) -> None:
+    """Remove a focus block.
+
+    Example: freebusy focus remove k3vq7tza
+    """
+    from freebusy_itip._service.focus import FocusBlocks
+
+    with open_desk(context) as desk:
+        print(*FocusBlocks(desk).remove(thread), sep="\n")
+
+
+@focus.command("list")
+def list_blocks(context: typer.Context, as_json: JsonOption = False) -> None:
+    """List the coming focus blocks.
+
+    Example: freebusy focus list --json
+    """
+    from freebusy_itip._core.writing.times import span_text
+    from freebusy_itip._service.focus import FocusBlocks
+
+    with open_desk(context) as desk:
+        blocks, zone = FocusBlocks(desk).coming(), desk.workplace.rules.zone
+    if as_json:
+        print_json([{"thread": block.thread, "title": block.title, **asdict(block.span)} for block in blocks])
+    else:
+        lines = [f"{block.thread}  {span_text(block.span, zone):<37} {block.title}" for block in blocks]
+        print("\n".join(lines) or "There are no focus blocks.")
+
+
+def _start(desk: "Desk", words: list[str] | None) -> datetime:
+    from freebusy_itip._frontends.typed_times import typed_start
+
+    place = desk.workplace
+    if not words or words == ["now"]:
+        return place.now().replace(second=0)
+    return typed_start(" ".join(words), place.rules.zone, place.now())
