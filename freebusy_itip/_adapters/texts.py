@@ -25,8 +25,7 @@ class AppriseTexter:
     def send(self, subject: str, text: str) -> None:
         from apprise import Apprise, NotifyFormat
 
-        silence_libraries()
-        logging.getLogger("apprise").propagate = False  # it changes its own level while it sends
+        _silence_apprise()
         url, services, sent = self.account.url().strip(), Apprise(), False
         with suppress(Exception):
             services.add(url)
@@ -41,9 +40,7 @@ class AppriseTexter:
             sent = bool(services.notify(text.rstrip(), subject, body_format=NotifyFormat.TEXT))
         if not sent:
             names = " or ".join(dict.fromkeys(str(one.service_name) for one in services))
-            raise TryLater(
-                f"{names} did not take the text. Check the network, the token and the recipient."
-            )
+            raise TryLater(f"{names} did not take the text. Check the network, the token and the recipient.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +76,10 @@ class BlueBubblesTexter:
                 allow_redirects=False,
             ).status_code
         return None
+
+
+def _silence_apprise() -> None:
+    """It logs whole addresses, and may lower its own level, so setting one would not do."""
+    silence_libraries()
+    logger = logging.getLogger("apprise")
+    logger.disabled, logger.propagate = True, False

@@ -70,7 +70,7 @@ class Reminders:
             now = self._place.now()
             self._queue_texts(now)
             self._follow_up_evening()
-            if self._notebook.recall(_ON_ITS_WAY) is None and (day := self._evening_due(now)):
+            if not self._on_its_way() and (day := self._evening_due(now)):
                 self._queue_evening(day, now)
 
     def next_due(self) -> datetime | None:
@@ -116,9 +116,10 @@ class Reminders:
         return meeting if meeting and not meeting.all_day else None
 
     def _briefing_times(self, now: datetime) -> Iterator[tuple[datetime, Commitment]]:
+        queued = self._on_its_way()
         for one in self._booked(now) if self._rules.reminders.briefing else ():
             eve = self._day_of(one.span.start) - _DAY
-            if eve >= self._day_of(now) and not self._is_over(eve):
+            if eve >= self._day_of(now) and not self._is_over(eve) and not (queued and queued.day == eve):
                 yield self._evening(eve), one
 
     def _evening_due(self, now: datetime) -> date | None:
@@ -145,7 +146,7 @@ class Reminders:
             return
         note = evening_message(
             day + _DAY,
-            [(one, briefing(one, self._journal.history(one.thread.id), rules, now)) for one in meetings],
+            [(one, briefing(one, self._journal.history(one.thread.id), rules.zone, now)) for one in meetings],
             UNCHECKED if check is None else check,
             [saved_note.text for _, saved_note in saved],
         )
@@ -163,8 +164,7 @@ class Reminders:
 
     def _follow_up_evening(self) -> None:
         """A message that was dropped as out of date leaves its evening open, and is written afresh."""
-        store, written = self._place.store, self._notebook.recall(_ON_ITS_WAY)
-        queued = decode(_Queued, written) if written else None
+        store, queued = self._place.store, self._on_its_way()
         if not queued or store.outbox.jobs(queued.thread):
             return
         verdicts = [line.verdict for line in store.audit.lines() if line.thread == queued.thread]
@@ -214,6 +214,10 @@ class Reminders:
 
     def _meeting(self, booked: Commitment) -> Meeting | None:
         return meeting_at(self._journal.thread(booked.thread), booked.span, self._rules.zone)
+
+    def _on_its_way(self) -> _Queued | None:
+        written = self._notebook.recall(_ON_ITS_WAY)
+        return decode(_Queued, written) if written else None
 
     def _last_evening(self) -> date | None:
         last = self._notebook.recall(_LAST_EVENING)

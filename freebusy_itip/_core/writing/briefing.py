@@ -11,10 +11,10 @@ from freebusy_itip._core.availability.evening import Finding, Flaw
 from freebusy_itip._core.itip.occurrences import identified, occurrences
 from freebusy_itip._core.model import inputs as told
 from freebusy_itip._core.model.booking import Booking, Instance, Method, Side
+from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.people import Person, domain_of, share_organisation
 from freebusy_itip._core.model.questions import Reason
 from freebusy_itip._core.model.reading import Intent
-from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Guest, Thread
 from freebusy_itip._core.writing import names
@@ -88,14 +88,14 @@ def text_before(meeting: Meeting, zone: ZoneInfo) -> Note:
     return Note(f"Reminder: {meeting.who}, {span_text(meeting.span, zone)}", "\n".join(lines) + "\n")
 
 
-def briefing(meeting: Meeting, history: Sequence[PastStep], rules: Rules, now: datetime) -> str:
+def briefing(meeting: Meeting, history: Sequence[PastStep], zone: ZoneInfo, now: datetime) -> str:
     lines = [
-        _when(meeting, rules.zone),
+        _when(meeting, zone),
         *(_introduction(guest, meeting) for guest in meeting.guests),
         *_about(meeting),
         *_where(meeting),
-        *_their_words(meeting, history, rules, now),
-        " ".join([*_how_agreed(meeting, history, rules.zone), _who_invited(meeting.booking)]),
+        *_their_words(meeting, history, zone, now),
+        " ".join([*_how_agreed(meeting, history, zone), _who_invited(meeting)]),
     ]
     return "\n".join(lines)
 
@@ -157,22 +157,28 @@ def _where(meeting: Meeting) -> Iterator[str]:
         yield f"Where: {place}"
 
 
-def _who_invited(booking: Booking) -> str:
+def _who_invited(meeting: Meeting) -> str:
+    booking, organizer = meeting.booking, meeting.booking.organizer
     if booking.we_are is Side.ORGANIZER:
         return "I sent the invitation."
-    organizer = booking.organizer
-    sender = Person(organizer.email or next(iter(booking.senders), organizer.address), organizer.name)
+    address = organizer.email or next(iter(booking.senders), organizer.address)
+    known = (person for guest in meeting.guests for person in (guest.person, guest.route.to))
+    sender = next(
+        (one for one in known if one.address == address and one.name), Person(address, organizer.name)
+    )
     return f"{_name(sender)} sent the invitation."
 
 
-def _their_words(meeting: Meeting, history: Sequence[PastStep], rules: Rules, now: datetime) -> Iterator[str]:
+def _their_words(
+    meeting: Meeting, history: Sequence[PastStep], zone: ZoneInfo, now: datetime
+) -> Iterator[str]:
     """What they said before an earlier occurrence is left out: the owner has seen them since."""
-    met = occurrences(meeting.booking, Span(history[0].at, now), rules.zone)
+    met = occurrences(meeting.booking, Span(history[0].at, now), zone)
     steps = [(before, step) for before, step in _steps(history) if not met or step.at > met[-1].start]
     unanswered: list[str] = []
     for before, step in steps:
         for given in step.inputs:
-            unanswered = [words for words in unanswered if not _answers(given, words, before, step, rules)]
+            unanswered = [words for words in unanswered if not _answers(given, words, before, step)]
             said = _said_by_guest(given, meeting.thread)
             if said and (
                 said.reading.has_question or (said.reading.intent is Intent.OTHER and "?" in said.excerpt)
@@ -203,7 +209,7 @@ def _questions_in(words: str) -> str:
     return " ".join(sentence for sentence in _SENTENCE_END.split(words) if sentence.endswith("?")) or words
 
 
-def _answers(given: told.Input, words: str, before: Thread, step: PastStep, rules: Rules) -> bool:
+def _answers(given: told.Input, words: str, before: Thread, step: PastStep) -> bool:
     """The owner wrote on the guests' thread, or closed the note that quoted these words."""
     if isinstance(given, told.OwnerAnswered):
         still_open = {question.id for question in step.thread.questions}
@@ -212,7 +218,7 @@ def _answers(given: told.Input, words: str, before: Thread, step: PastStep, rule
             for asked in before.questions
         )
     if isinstance(given, told.Noted):
-        return rules.is_owner(given.sender)
+        return given.reason is Ignored.SOCIAL  # only ever said of the owner's proven mail
     return isinstance(given, told.TakeBack) or (
         isinstance(given, told.HandOver) and bool(given.guests) and not given.request
     )

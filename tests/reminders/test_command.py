@@ -1,0 +1,92 @@
+"""`freebusy reminders`."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from freebusy_itip._frontends.cli import reminders
+from tests.reminders.clock import at
+from tests.support.people import LUKAS, jan
+
+__all__ = ["reminders"]
+
+DOCS = Path(__file__).parents[2] / "docs" / "reminders.md"
+
+
+@pytest.fixture
+def config(office):
+    return office.folder / "freebusy.toml"
+
+
+@pytest.fixture
+def freebusy(command, office, config):
+    return lambda *words: command("--config", config, "--now", office.now.isoformat(), "reminders", *words)
+
+
+def test_the_listing_is_as_the_docs_show_it(office, freebusy):
+    assert freebusy().out.endswith("No text or briefing is coming.\n")
+    office.book()
+    assert freebusy().out in DOCS.read_text(encoding="utf-8")
+
+
+def test_what_has_gone_is_no_longer_coming(office, freebusy):
+    office.book()
+    at(office, jan(13, "17:00"))
+    assert freebusy("--json").json["coming"] == [
+        {
+            "kind": "text",
+            "thread": office.thread,
+            "guests": [LUKAS],
+            "at": "2027-01-14T23:30:00Z",
+            "start": "2027-01-15T00:30:00Z",
+            "end": "2027-01-15T01:00:00Z",
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "value"),
+    [
+        ("briefing off", "briefing", False),
+        ("text-before 2 hours", "text_before", 120),
+        ("Popup off", "popup", None),
+        ("evening_at 6:30 pm", "evening_at", "18:30"),
+    ],
+)
+def test_a_setting_is_changed_and_comments_stay(freebusy, config, words, key, value):
+    config.write_text("# mine\n" + config.read_text())
+    assert freebusy(*words.split()).status == 0
+    assert freebusy("--json").json["settings"][key] == value
+    assert config.read_text().startswith("# mine\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "cure"),
+    [
+        ("briefing", "briefing off"),
+        ("breifing off", "briefing"),
+        ("popup soon", "15 min"),
+        ("text telegram", "text_url_env"),
+        ("text tgram://1:zebrafinch/2", "text_url_env"),
+        ("tgram://1:zebrafinch/2", "briefing off"),
+        ("bluebubbles_password zebrafinch", "bluebubbles_password_env"),
+    ],
+)
+def test_a_mistake_gets_its_cure_changes_nothing_and_repeats_no_secret(freebusy, config, words, cure):
+    before = config.read_text()
+    outcome = freebusy(*words.split())
+    assert outcome.status in {65, 78}
+    assert cure in outcome.err
+    assert "zebrafinch" not in outcome.err + outcome.out
+    assert config.read_text() == before
+
+
+def test_the_channels_in_the_docs_load(office, freebusy):
+    channels = []
+    for example in re.findall(r"```toml\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL):
+        office.settings["reminders"] = tomllib.loads(example)["reminders"]
+        office.restart()
+        channels.append(freebusy("--json").json["settings"]["text"])
+    assert channels == ["apprise", "imessage"]
