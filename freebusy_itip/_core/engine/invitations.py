@@ -106,11 +106,9 @@ def inviter(turn: Turn, invitation: Booking) -> Person:
     organizer = invitation.organizer
     address = organizer.email or organizer.address
     guest = turn.thread.guest_for(address)
-    return (
-        guest.person
-        if guest and guest.person.name and guest.address == address
-        else Person(address, organizer.name)
-    )
+    if guest and (guest.person.name or guest.address != address):  # their assistant invites for them
+        return guest.person
+    return Person(address, organizer.name)
 
 
 def _informed(booking: Booking) -> list[Attendee]:
