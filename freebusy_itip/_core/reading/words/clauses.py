@@ -20,7 +20,7 @@ WHEN = (Rows, Days, Clock, SameTime, Part, Shift, Stray)
 # Of these tags, only the longest match at a place counts: "no problem" is not also "no".
 _RIVALS = (
     "neutral", "decline", "cancel", "invite", "none_fit", "ask", "take", "hedge", "move", "no", "yes", "past",
-    "errand", "busy", "not", "good", "maybe", "social",
+    "story", "errand", "busy", "not", "good", "maybe", "social",
 )  # fmt: skip
 _WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
 _LINKS = ("except", "if", "but", "so", "or", "and")
@@ -82,6 +82,14 @@ class Clause:
         """Where the words come that gave it its stance."""
         return min((at for tag, at in self.cues.items() if tag in _RIVALS), default=self.start)
 
+    @property
+    def is_about_a_thing(self) -> bool:
+        """As in "the pool is open on Monday": its subject is neither a party nor the meeting."""
+        subject = self.cues.get("determiner", self.end) + 1
+        is_thing = subject in (*self.strange_at, *map(self.cues.get, ("venue", "business", "thing")))
+        verdict = min((at for tag, at in self.cues.items() if tag in _RIVALS), default=self.end)
+        return is_thing and subject < min([verdict, *(phrase.start for phrase in self.whens)])
+
 
 def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
     phrases = {phrase.start: phrase for phrase in scan(sentence, scene)}
@@ -127,7 +135,7 @@ def _stronger(before: Clause, link: str) -> str:
 
 
 def _is_name(sentence: Sentence, at: int) -> bool:
-    return at > 0 and sentence.tokens[at].raw.istitle() and not sentence.has_habit("capital_nouns")
+    return at > 0 and sentence.tokens[at].is_capitalised and not sentence.has_habit("capital_nouns")
 
 
 def _note_cues(clause: Clause, at: int, ends: dict[str, int], rivals_end: int) -> int:
@@ -148,27 +156,59 @@ def _closed(clause: Clause, end: int) -> Iterator[Clause]:
 
 def _own_stance(clause: Clause) -> Stance:
     denied = clause.negations > 0 or any(rows.group is Group.NONE for rows in clause.all(Rows))
-    wants = clause.has(*_WANTING) or (clause.has("good") and not clause.strange and not clause.has("busy"))
-    wants = wants or clause.has("invite_for")
+    is_praise = clause.has("good") and not (clause.strange or clause.has("busy", "well_wishing"))
+    wants = is_praise or clause.has(*_WANTING, "invite_for")
     if _is_aside(clause):
         return Stance.ASIDE
+    if not denied and _sounds_out(clause):
+        return Stance.YES
     if clause.has("no", "cancel", "decline"):
         return _refusal(clause, denied, wants)
-    if wants:
-        return _wish(clause, denied)
+    return _wish(clause, denied) if wants else _without_a_verdict(clause, denied)
+
+
+def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
+    if clause.has("story", "well_wishing") and not clause.all(Rows):
+        return Stance.ASIDE
     if clause.has("busy"):
-        return Stance.UNKNOWN if denied else Stance.NO
+        return Stance.UNKNOWN if denied or clause.is_about_a_thing else Stance.NO
     if denied:
         return Stance.NO if not clause.strange or clause.all(Rows) else Stance.UNKNOWN
-    if clause.has("social") and (clause.strange or clause.has("farewell")) and not clause.has("confirm"):
+    is_manners = clause.has("social") and (clause.strange or clause.has("farewell"))
+    if is_manners and not (clause.has("confirm") or any(rows.letters for rows in clause.all(Rows))):
         return Stance.ASIDE
+    if _is_wide(clause) and clause.has("meeting") and "take" in clause.sentence.tags:
+        return Stance.UNKNOWN if clause.is_about_a_thing else Stance.YES
     is_plain = not clause.strange and not clause.has("whereabouts", "narration")
     return Stance.BARE if is_plain else Stance.UNKNOWN
+
+
+def _is_wide(clause: Clause) -> bool:
+    """Whether it only says where to look, as "next week" does."""
+    return bool(clause.whens) and all(isinstance(p.meaning, Days) and p.meaning.wide for p in clause.whens)
+
+
+def _sounds_out(clause: Clause) -> bool:
+    """Questions that suggest a time: "would 8 be too early?", "is there anything going next week?"."""
+    if not (clause.sentence.is_question and clause.whens) or clause.has("cancel", "decline", "business"):
+        return False
+    if clause.has("no", "busy"):
+        return clause.has("scruple") and clause.has("inquiry") and not clause.all(Rows)
+    is_subject = clause.cues.get("supposing") == clause.whens[0].start - 1 and not clause.all(Rows)
+    is_search = _is_wide(clause) and clause.has("request", "whole") and not clause.is_about_a_thing
+    is_invitation = (clause.has("meet") and not clause.all(Rows)) or (
+        clause.has("instead") and clause.has("request")
+    )
+    return is_subject or is_search or (is_invitation and clause.strange < 2)
 
 
 def _is_aside(clause: Clause) -> bool:
     others = [clause.cues[tag] for tag in ("past", "errand", "invite") if tag in clause.cues]
     named = [p for p in clause.phrases if isinstance(p.meaning, (*WHEN, Length))]
+    if named and all(isinstance(p.meaning, Days) and p.meaning.past for p in named):
+        return not clause.has(*_WANTING, "cancel", "decline")
+    if clause.has("other_purpose"):
+        return True
     if not others or (clause.has("invite") and clause.has("invite_for")):
         return False
     present = () if clause.has("past") else ("no", "cancel")
@@ -183,7 +223,9 @@ def _is_aside(clause: Clause) -> bool:
 
 
 def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
-    if denied and not wants and not clause.has("decline"):  # "B is not a problem"
+    if denied and not (wants or clause.has("decline", "nay")):  # "B is not a problem"
+        return Stance.UNKNOWN
+    if _is_of_a_thing(clause) and not clause.has("cancel", "decline"):
         return Stance.UNKNOWN
     return Stance.TORN if clause.has("yes") and not denied and _names_several(clause) else Stance.NO
 
@@ -194,21 +236,26 @@ def _names_several(clause: Clause) -> bool:
 
 
 def _wish(clause: Clause, denied: bool) -> Stance:
+    if _is_of_a_thing(clause):
+        return Stance.UNKNOWN
     if denied:
         is_doubled = clause.negations > 1 and not clause.sentence.has_habit("double_negation")
         return Stance.TORN if is_doubled or _names_several(clause) else Stance.NO
-    return Stance.UNKNOWN if _is_about_something_else(clause) else Stance.YES
+    return Stance.UNKNOWN if _is_far_from_its_verdict(clause) else Stance.YES
 
 
-def _is_about_something_else(clause: Clause) -> bool:
-    """As in "the pool is open on Monday", or "I'd love to hear how the recital goes on Monday"."""
-    if not clause.whens or clause.all(Rows) or clause.has("meet", "meeting", "take", "ask", "agent"):
+def _names_only_a_day_or_time(clause: Clause) -> bool:
+    is_ours = clause.all(Rows) or clause.has("meet", "meeting", "take", "ask", "agent")
+    return bool(clause.whens) and not is_ours
+
+
+def _is_of_a_thing(clause: Clause) -> bool:
+    return _names_only_a_day_or_time(clause) and clause.is_about_a_thing
+
+
+def _is_far_from_its_verdict(clause: Clause) -> bool:
+    """As in "I'd love to hear how the recital goes on Monday"."""
+    if not _names_only_a_day_or_time(clause):
         return False
-    when, verdict = clause.whens[0].start, clause.first_verdict
-    subject = clause.cues.get("determiner", clause.end) + 1
-    is_thing = subject in clause.strange_at or subject in (
-        clause.cues.get("venue"),
-        clause.cues.get("business"),
-    )
-    between = [at for at in clause.strange_at if min(when, verdict) < at < max(when, verdict)]
-    return (is_thing and subject < min(when, verdict)) or len(between) > 1
+    first, last = sorted((clause.whens[0].start, clause.first_verdict))
+    return sum(first < at < last for at in clause.strange_at) > 1

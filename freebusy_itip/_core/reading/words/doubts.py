@@ -27,23 +27,24 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
     wanted = [clause for clause in clauses if clause.stance is Stance.YES and clause.whens]
     if any(clause.stance is Stance.TORN and clause.whens for clause in clauses):
         return Doubt.UNEXPLAINED
-    if any(clause.all(Stray) for clause in wanted):
+    if any(clause.all(Stray) and not (clause.link == "if" and found.picks) for clause in wanted):
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
     if is_hedged(clauses, wanted, firm=bool(found.picks), timed=bool(found.times)):
         return Doubt.TENTATIVE
-    return Doubt.UNEXPLAINED if wanted and _is_taken_back(clauses[clauses.index(wanted[-1]) + 1 :]) else None
+    return Doubt.UNEXPLAINED if wanted and _is_taken_back(wanted[-1], clauses) else None
 
 
 def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, timed: bool = True) -> bool:
     """Whether any of the acts is only a maybe. "Maybe Tuesday at 3?" is a plain proposal, unless `firm`."""
-    if any(clause.has("hedge") for clause in clauses):
+    acting = {id(act.sentence) for act in acts}
+    if any(c.has("hedge") and (id(c.sentence) in acting or not c.has("business")) for c in clauses):
         return True
     beside = defaultdict(list)
     for clause in clauses:
         beside[id(clause.sentence)].append(clause)
-    for sentence in {id(act.sentence) for act in acts}:
+    for sentence in acting:
         for clause in beside[sentence]:
             if clause.has("unsure") or is_condition(clause):
                 return True
@@ -57,7 +58,9 @@ def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, time
 
 def _is_bare_remark(sentence: list[Clause]) -> bool:
     """ "B. Probably." and "Not sure yet, though." can only be about the answer."""
-    return not any(clause.strange or clause.phrases or clause.has("ask", "social") for clause in sentence)
+    return not any(
+        clause.strange or clause.phrases or clause.has("ask", "social", "errand") for clause in sentence
+    )
 
 
 def is_condition(clause: Clause) -> bool:
@@ -68,18 +71,26 @@ def is_condition(clause: Clause) -> bool:
     return clause.has("own_condition") or not is_about_the_offer
 
 
-def _is_taken_back(later: list[Clause]) -> bool:
+def _is_taken_back(answer: Clause, clauses: list[Clause]) -> bool:
     """A refusal that names nothing, after the answer: "B works. Oh wait, no it doesn't"."""
-    if any(clause.has("retraction") for clause in later):
+    later = clauses[clauses.index(answer) + 1 :]
+    if any(clause.has("retraction") and not clause.strange for clause in later):
         return True
     explained = {id(c.sentence) for c in later if c.whens and c.stance is Stance.NO}
-    return any(id(clause.sentence) not in explained and _objects(clause) for clause in later)
+    return any(id(clause.sentence) not in explained and _objects(clause, answer) for clause in later)
 
 
-def _objects(clause: Clause) -> bool:
-    if clause.whens or clause.link in ("if", "or") or clause.has("afterwards", "otherwise", "invite"):
+def _objects(clause: Clause, answer: Clause) -> bool:
+    if (
+        clause.whens
+        or clause.link in ("if", "or")
+        or clause.has("afterwards", "otherwise", "invite", "business")
+    ):
         return False
     is_refusal = clause.stance in (Stance.NO, Stance.TORN)
-    if clause.link == "but":
+    if clause.link == "but" and (clause.sentence is answer.sentence or clause.start == 0):
         return is_refusal or clause.cues.get("not") == clause.start + 1
-    return is_refusal and bool(clause.negations or clause.has("no")) and not clause.strange
+    is_fragment = (
+        clause.sentence is not answer.sentence and clause.start and not clause.has("no", "yes", "good")
+    )
+    return is_refusal and bool(clause.negations or clause.has("no")) and not (clause.strange or is_fragment)

@@ -9,6 +9,7 @@ from freebusy_itip._core.reading.words.context import Scene
 from freebusy_itip._core.reading.words.phrases.clocks import Clock, SameTime
 from freebusy_itip._core.reading.words.phrases.days import Days, monday_of
 from freebusy_itip._core.reading.words.phrases.lengths import Shift
+from freebusy_itip._core.reading.words.phrases.zones import Zone
 from freebusy_itip._core.reading.words.slots import Slot
 
 _DAYTIME = (DayPart.MORNING, DayPart.AFTERNOON)
@@ -48,7 +49,8 @@ def note_refusal(slot: Slot, scene: Scene, found: Findings) -> None:
     if slot.part and not slot.days:
         found.parts += [part for part in _DAYTIME if part is not slot.part and slot.part in _DAYTIME]
     elif slot.days and not (slot.part or slot.days.unsure or slot.days.past or slot.clause.has("cancel")):
-        is_background = slot.days.wide and not slot.days.week and found.picks  # "heads down until Friday"
+        is_vague = slot.days.wide and not slot.days.week  # "heads down until Friday", "a wedding in June"
+        is_background = is_vague and (found.picks or slot.clause.strange > 1 or slot.clause.all(Zone))
         found.not_days += [] if is_background else _dates(slot.days, scene, found, refused=True)
 
 

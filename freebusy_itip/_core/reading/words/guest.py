@@ -13,6 +13,8 @@ def guest_intent(message: Message) -> Verdict:
     found = message.found
     if message.has("bulk") and not found.picks:
         return Intent.OTHER
+    if message.saying("automatic") and not (found.picks or message.saying("ask")):
+        return Intent.OTHER
     if found.doubt:
         return found.doubt
     verdict = _about_the_booking(message) if message.context.booked else _about_a_time(message)
@@ -30,7 +32,8 @@ def _about_a_time(message: Message) -> Verdict | None:
         return Intent.PICK
     if found.proposes:
         return Intent.PROPOSE
-    if any(rows.letters for c in message.clauses if c.stance is Stance.YES for rows in c.all(Rows)):
+    weighed = (c for c in message.clauses if c.stance is Stance.YES or c.has("maybe", "unsure"))
+    if any(rows.letters for clause in weighed for rows in clause.all(Rows)):
         return Doubt.WHICH_ROW
     if offered and _refuses_the_offer(message):
         return Intent.NONE_FIT
@@ -39,9 +42,13 @@ def _about_a_time(message: Message) -> Verdict | None:
 
 def _firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
     """Ending a meeting cannot be undone, so any sign of a wish to meet after all is a doubt."""
-    if is_hedged(message.clauses, acts):
+    conditions = (c for c in message.clauses if c.link == "if" and c.stance in (Stance.NO, Stance.UNKNOWN))
+    if is_hedged(message.clauses, acts) or any(
+        c.sentence is act.sentence for c in conditions for act in acts
+    ):
         return Doubt.TENTATIVE
-    is_mixed = message.saying("ask", "move", "still_wanted") or message.has("retraction", "either_way")
+    is_mixed = message.saying("ask", "still_wanted") or _moves(message) or message.has("either_way")
+    is_mixed = is_mixed or any(c.has("retraction") for c in message.clauses[message.clauses.index(acts[0]) :])
     is_choice = any(act.link == "or" or (act.sentence.is_question and not act.has("request")) for act in acts)
     return Doubt.UNEXPLAINED if is_mixed or is_choice else intent
 
@@ -49,6 +56,19 @@ def _firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
 def _cancellations(message: Message) -> list[Clause]:
     return [
         clause for clause in message.saying("cancel") if _is_of_the_meeting(clause, clause.cues["cancel"])
+    ]
+
+
+def _moves(message: Message) -> list[Clause]:
+    """People also move house, switch jobs and push code."""
+    return [
+        clause
+        for clause in message.saying("move")
+        if not (
+            clause.has("business", "story", "farewell")
+            or (clause.is_about_a_thing and not clause.has("meeting"))
+        )
+        and (clause.has("rebook") or clause.strange < 1 + 2 * clause.has("meeting") + clause.has("request"))
     ]
 
 
@@ -95,7 +115,8 @@ def _agreements(message: Message) -> list[Clause]:
     return [
         clause
         for clause in message.saying("yes", "good", "confirm", "approve")
-        if not (clause.strange or clause.sentence.is_question or clause.has("ask", "request"))
+        if clause.stance is not Stance.ASIDE
+        and not (clause.strange or clause.sentence.is_question or clause.has("ask", "request"))
         and all(rows.group is Group.THOSE for rows in clause.all(Rows))
     ]
 
@@ -103,7 +124,7 @@ def _agreements(message: Message) -> list[Clause]:
 def _about_the_booking(message: Message) -> Verdict | None:
     found = message.found
     endings = _cancellations(message) + [c for c in message.saying("decline") if not c.has("cancel", "move")]
-    moves = [clause for clause in message.saying("move") if clause.has("meeting") or clause.strange < 2]
+    moves = _moves(message)
     if found.picks:
         return _picked_again(message, bool(endings))
     if found.proposes or found.days:  # "see you on Friday" is a slip, or about something else
@@ -111,7 +132,9 @@ def _about_the_booking(message: Message) -> Verdict | None:
         is_farewell = all(clause.has("farewell") for clause in wanted) and not moves
         return Doubt.WHICH_DAY if is_farewell else Intent.RESCHEDULE
     if moves or (message.saying("ask", "still_wanted") and (endings or _cannot_come(message))):
-        return Doubt.TENTATIVE if is_hedged(message.clauses, moves, firm=False) else Intent.RESCHEDULE
+        asks = any(clause.has("request") for clause in message.saying("ask", "move"))
+        beside = [c for c in message.clauses if not asks or any(c.sentence is m.sentence for m in moves)]
+        return Doubt.TENTATIVE if is_hedged(beside, moves, firm=False) else Intent.RESCHEDULE
     if endings:
         return (
             Doubt.UNEXPLAINED
@@ -120,7 +143,9 @@ def _about_the_booking(message: Message) -> Verdict | None:
         )
     if message.context.offered and _refuses_the_offer(message):
         return Intent.NONE_FIT
-    if refusals := _cannot_come(message):
+    if (refusals := _cannot_come(message)) and any(c.has("rebook") and c.negations for c in message.clauses):
+        return _firmly(message, refusals, Intent.CANCEL) if message.has("for_good") else Doubt.UNEXPLAINED
+    if refusals:
         return Doubt.TENTATIVE if is_hedged(message.clauses, refusals) else Intent.RESCHEDULE
     return _booking_stands(message)
 
@@ -136,11 +161,14 @@ def _picked_again(message: Message, ends_it: bool) -> Verdict:
 def _cannot_come(message: Message) -> list[Clause]:
     refusals = [clause for clause in message.clauses if clause.stance is Stance.NO and clause.link != "if"]
     if message.found.refuses_booking:
-        return [clause for clause in refusals if clause.whens and not message.saying("confirm", "as_planned")]
+        plain = [c for c in refusals if c.whens and (c.has("no", "busy") or not c.strange)]
+        return [] if message.saying("confirm", "as_planned") else plain
     return [
         c
         for c in refusals
-        if not c.whens and not c.has("move", "cancel") and c.has("no", "yes") and not c.strange
+        if c.has("no", "yes")
+        and not (c.whens or c.strange or c.has("move", "cancel", "business"))
+        and (c.has("meeting") or not message.saying("confirm", "farewell"))
     ]
 
 
@@ -150,8 +178,11 @@ def _booking_stands(message: Message) -> Verdict | None:
         return Intent.RESCHEDULE
     if message.found.parts or any(c.whens and c.has("instead", "correction", "prefer") for c in wanted):
         return Intent.RESCHEDULE if message.found.parts else Doubt.UNEXPLAINED
+    if message.saying("ask") and message.saying("rebook", "none_fit"):
+        return Intent.RESCHEDULE
     if message.has("hedge") or any(
-        c.has("cancel", "move") and not (c.negations or c.strange or c.has("past", "business", "venue"))
+        c.has("cancel", "move")
+        and not (c.negations or c.strange or c.has("past", "story", "business", "venue", "thing"))
         for c in message.clauses
     ):
         return None if message.has("manners") else Doubt.TENTATIVE
@@ -180,18 +211,40 @@ def _without_a_time(message: Message) -> Verdict:
 def _not_scheduling(message: Message) -> Verdict:
     if message.has("hedge"):
         return Doubt.TENTATIVE
-    is_business = message.has("business", "booking_link") or asks_something_else(message)
-    if message.unweighed and not (is_business or (message.context.booked and message.has("social"))):
+    if any(clause.strange < 2 and not clause.has("business") for clause in message.saying("cancel")):
         return Doubt.UNEXPLAINED
-    if is_business or (message.has("errand") and not message.has("social")):
+    is_business = message.has("business", "booking_link") or asks_something_else(message)
+    unweighed = [c for c in message.unweighed if message.context.offered or not c.is_about_a_thing]
+    if unweighed and not (is_business or (message.context.booked and message.has("social"))):
+        return Doubt.UNEXPLAINED
+    if message.context.booked and message.has("social") and not _wants_something(message):
+        is_business = False
+    if is_business or (message.has("errand") and not message.has("social", "confirm")):
         return Intent.OTHER
+    refusals = [c for c in message.clauses if c.stance in (Stance.NO, Stance.TORN) and not c.whens]
     is_negative = any(
-        c.stance in (Stance.NO, Stance.TORN) and not (c.strange or c.whens) for c in message.clauses
+        not (c.strange or c.has("move", "cancel", "busy") or c.link in ("and", "so")) for c in refusals
     )
-    if message.has("social") and not is_negative:
+    is_content = message.context.booked and message.saying("confirm", "good")
+    if (message.has("social") or is_content) and not is_negative:
         return Intent.SOCIAL
     is_long = sum(clause.strange for clause in message.clauses) >= 5
     return Intent.OTHER if is_long and not message.context.offered else Doubt.UNEXPLAINED
+
+
+def _wants_something(message: Message) -> bool:
+    """Whether the business in a friendly note is more than a passing mention."""
+    topics = [clause for clause in message.clauses if clause.has("business", "booking_link")]
+    return asks_something_else(message) or any(
+        clause.strange < 2 and not clause.has("social") and clause.sentence.tags.isdisjoint(("past", "story"))
+        for clause in topics
+    )
+
+
+def _asks_about_a_row(clause: Clause) -> bool:
+    """ "How long is B?"."""
+    is_only_rows = len(clause.all(Rows)) == len(clause.phrases)
+    return is_only_rows and clause.stance is Stance.UNKNOWN and clause.has("query", "business")
 
 
 def asks_something_else(message: Message) -> bool:
@@ -199,11 +252,11 @@ def asks_something_else(message: Message) -> bool:
     about_time = {
         id(clause.sentence)
         for clause in message.clauses
-        if (clause.phrases and clause.stance is not Stance.ASIDE)
+        if (clause.phrases and clause.stance is not Stance.ASIDE and not _asks_about_a_row(clause))
         or clause.has(
             "ask", "move", "cancel", "none_fit", "meet", "pleasantry", "convert", "invite", "other_time"
         )
-        or (clause.has("yes", "good") and not clause.strange and not clause.has("errand"))
+        or (clause.has("yes", "good") and not (clause.strange or clause.has("errand", "business", "query")))
     }
     asking = (c for c in message.clauses if c.sentence.is_question or (c.has("request") and c.strange))
     return any(id(clause.sentence) not in about_time for clause in asking)

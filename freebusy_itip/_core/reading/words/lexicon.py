@@ -26,11 +26,17 @@ class Mark(NamedTuple):
 class _Step(NamedTuple):
     words: frozenset[str]
     stems: tuple[str, ...]
+    endings: tuple[str, ...]
     optional: bool
 
     def fits(self, token: Token) -> bool:
-        is_number = token.kind is Kind.NUMBER and "#" in self.words
-        return is_number or token.text in self.words or token.text.startswith(self.stems)
+        return (
+            token.text in self.words
+            or token.text.startswith(self.stems)
+            or (token.text.endswith(self.endings) and len(token.text) > _STEM)
+            or ("#" in self.words and token.kind is Kind.NUMBER)
+            or ("%" in self.words and token.is_capitalised)
+        )
 
 
 class _Pattern(NamedTuple):
@@ -126,7 +132,8 @@ class Lexicon:
             choices = text.removesuffix("?").split("|")
             words = {w for c in choices for w in (self.listed(c[1:]) if c.startswith("$") else (c,))}
             stems = tuple(word[:-1] for word in words if word.endswith("~"))
-            self._steps[text] = _Step(frozenset(words), stems, text.endswith("?"))
+            endings = tuple(word[1:] for word in words if word.startswith("~"))
+            self._steps[text] = _Step(frozenset(words), stems, endings, text.endswith("?"))
         return self._steps[text]
 
     @cached_property

@@ -43,18 +43,26 @@ class Message:
     @property
     def minutes(self) -> int | None:
         """The last length that they ask for."""
-        asking = (
-            c for c in self.clauses if c.stance not in (Stance.NO, Stance.ASIDE) or c.has("length_wish")
-        )
-        wanted = [
-            each.minutes for c in asking if not c.negations or c.has("length_wish") for each in c.all(Length)
-        ]
+        wanted = [each.minutes for c in self.clauses if _asks_for_its_length(c) for each in c.all(Length)]
         return wanted[-1] if wanted else None
 
     @property
     def unweighed(self) -> list[Clause]:
         """Clauses that name a time, in words that we could not follow."""
         return [clause for clause in self.clauses if clause.stance is Stance.UNKNOWN and clause.whens]
+
+
+def _asks_for_its_length(clause: Clause) -> bool:
+    if clause.link == "except" or clause.has("story", "past") and clause.stance is Stance.ASIDE:
+        return False
+    if clause.has("length_wish"):
+        return not clause.is_about_a_thing
+    if clause.negations or clause.stance in (Stance.NO, Stance.ASIDE):
+        return False
+    is_ours = clause.has("meet", "meeting", "take", "ask", "agent", "request", "offer")
+    return is_ours or (
+        clause.strange < (3 if clause.stance is Stance.YES else 2) and not clause.is_about_a_thing
+    )
 
 
 def take_apart(sentences: list[Sentence], context: Context) -> Message:

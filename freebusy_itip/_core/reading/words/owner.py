@@ -9,38 +9,71 @@ _ABOUT_BOOKING = ("cancel", "move", "ask", "myself", "meet", "invite", "none_fit
 
 
 def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
-    if message.saying("stop"):
+    if message.saying("stop") or any(map(_calls_off_the_agent, message.clauses)):
         return Intent.STOP
     if message.saying("take") or (message.has("agent") and not _opens_with_answer(message)):
         return _handing_over(message)
     answer = _answer(message, names_details)
     if answer is not None:
         return answer
-    present = [c for c in message.clauses if not c.has("past", "farewell")]
+    if _wavers(message):
+        return Doubt.TENTATIVE
+    present = [c for c in message.clauses if c.stance is not Stance.ASIDE and not c.has("past", "farewell")]
+    present += message.saying("invite")
     if _has_wish(message) or names_details or any(_is_about_booking(clause) for clause in present):
         return Intent.ABOUT_BOOKING
     is_chat = (
         message.has("social", "past", "farewell") or sum(clause.strange for clause in message.clauses) >= 2
     )
-    if message.has("approve", "hedge"):
+    if message.has("hedge") or any(c.has("approve") and not c.strange for c in message.clauses):
         return Doubt.UNEXPLAINED
     return Intent.SOCIAL if is_chat else Doubt.NOTHING_KNOWN
 
 
+def _calls_off_the_agent(clause: Clause) -> bool:
+    if not clause.has("desist") or "agent" not in clause.sentence.tags:
+        return False
+    is_denied = clause.cues.get("not", clause.end) < clause.cues["desist"]
+    return not (is_denied or clause.phrases or clause.strange > 2 or clause.link == "if")
+
+
+def _wavers(message: Message) -> bool:
+    """A question back, or a wish to think it over, where an answer was wanted."""
+    first = next(iter(_spoken(message)), None)
+    if first is None or message.context.booked or message.found.proposes:
+        return False
+    return first.has("unsure", "hedge", "query") and not first.has("social", "pleasantry", "past")
+
+
 def _is_about_booking(clause: Clause) -> bool:
     names_a_time = clause.stance in (Stance.YES, Stance.NO) and bool(clause.whens)
-    return names_a_time or (clause.has(*_ABOUT_BOOKING) and (clause.has("meeting") or clause.strange < 3))
+    return names_a_time or (clause.has(*_ABOUT_BOOKING) and clause.strange < 2 + clause.has("meeting"))
 
 
 def _handing_over(message: Message) -> Intent | Doubt:
-    if message.saying("cancel", "refuse_anywhere", "myself") or any(c.has("stop") for c in message.clauses):
-        return Doubt.UNEXPLAINED if message.has("stop", "myself") else Intent.ABOUT_BOOKING
-    if message.has("retraction") or any(
-        clause.has("meeting", "meet") or not (clause.strange or clause.has("whereabouts"))
-        for clause in message.unweighed
-    ):
+    """However chatty the introduction, only what bears on the meeting can put it in doubt."""
+    plain = [c for c in message.clauses if c.strange < 2 and not c.has("past", "story", "business")]
+    if any(clause.has("retraction") and not clause.strange for clause in plain):
+        return Doubt.UNEXPLAINED
+    if any(clause.affirms("myself") and not clause.has("no") for clause in plain):
+        return Intent.STOP if message.has("agent") and not message.saying("take") else Doubt.UNEXPLAINED
+    ends_it = any(clause.affirms("cancel", "refuse_anywhere") for clause in plain)
+    if ends_it or (message.context.booked and message.saying("move")):
+        return Intent.ABOUT_BOOKING
+    if message.has("stop"):
+        return Doubt.UNEXPLAINED
+    if any(map(_may_be_a_wish, message.unweighed)):
         return Doubt.UNEXPLAINED
     return message.found.doubt or Intent.TAKE
+
+
+def _may_be_a_wish(clause: Clause) -> bool:
+    if clause.is_about_a_thing:
+        return False
+    is_beside_order = not clause.sentence.tags.isdisjoint(("take", "agent")) or not clause.has("speaker")
+    return clause.has("meeting", "meet") or (
+        is_beside_order and not (clause.strange or clause.has("whereabouts"))
+    )
 
 
 def _has_wish(message: Message) -> bool:
@@ -69,7 +102,7 @@ def _answer(message: Message, names_details: bool) -> Intent | Doubt | None:
     spoken = _spoken(message)
     if not spoken:
         return None
-    if message.saying("offer") and message.minutes:
+    if message.saying("offer", "at_most") and message.minutes and not message.found.proposes:
         return Doubt.TENTATIVE if _is_qualified(message, "if") else Intent.OFFER_LENGTH
     first = spoken[0]
     if not (first.has("approve", "refuse") or message.has("refuse_anywhere")):
@@ -101,7 +134,7 @@ def _approval(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
 
 
 def _may_be_a_condition(clause: Clause) -> bool:
-    if clause.has("social", "vouching") or (clause.has("approve", "good") and not clause.strange):
+    if clause.has("social", "vouching") or (clause.has("approve", "good", "agreed") and not clause.strange):
         return False
     return bool(clause.strange) or clause.end - clause.start > 3
 
@@ -114,4 +147,5 @@ def _refusal(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
         clause.negations and clause.cues["not"] < clause.cues["refuse_anywhere"] for clause in outright
     ) or message.saying("approve"):
         return Doubt.UNEXPLAINED
-    return Intent.DECLINE if outright or not any(clause.strange for clause in spoken) else None
+    gives_a_reason = message.has("spurning") and not message.has("social")
+    return Intent.DECLINE if outright or gives_a_reason or not any(c.strange for c in spoken) else None

@@ -32,7 +32,9 @@ class Sentence:
 
     @property
     def is_question(self) -> bool:
-        return self.tokens[-1].text == "?"
+        """People in a hurry leave out the question mark, and then the full stop too."""
+        last = self.tokens[-1].text
+        return last == "?" or (last not in ".!" and "inquiry" in self.marks[0])
 
     def has_habit(self, habit: str) -> bool:
         return habit in self.lexicon.listed("habits")

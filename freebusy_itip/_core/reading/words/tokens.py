@@ -22,6 +22,10 @@ class Token(NamedTuple):
     joint: str = " "  # what ties it to the token before: a space, "-", "'" or nothing
     dotted: bool = False  # a full stop follows
 
+    @property
+    def is_capitalised(self) -> bool:
+        return self.raw[:1].isupper() and not self.raw.isupper()
+
 
 _TOKEN = re.compile(
     r"""

@@ -13,10 +13,16 @@ from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
 def place_in_weeks(clauses: list[Clause], scene: Scene) -> None:
     """Rewrites the clauses' days. A week that only says where its weekdays lie is taken out."""
     _count_on(clauses, scene)
+    _refer_back(clauses, scene)
     spent: set[int] = set()
     earlier: tuple[Clause, Phrase] | None = None
     for index, clause in enumerate(clauses):
         own = _week_in(clause)
+        if own and index and clause.link == "except" and _is_any_day(clauses[index - 1], clause):
+            clause.phrases.remove(own[1])  # "any day except Wednesday next week"
+            own = clauses[index - 1], own[1]
+            own[0].phrases.append(own[1])
+            own[0].stance = Stance.YES
         scope = (
             own
             or _week_after(clauses, index)
@@ -48,6 +54,18 @@ def _count_on(clauses: list[Clause], scene: Scene) -> None:
             clause.phrases[index] = phrase._replace(meaning=week or Days(wide=True, unsure=True))
 
 
+def _refer_back(clauses: list[Clause], scene: Scene) -> None:
+    """Settles "that day", which is the booking's if there is one."""
+    named = None
+    for clause in [] if scene.booked else clauses:
+        for index, phrase in enumerate(clause.phrases):
+            days = phrase.meaning
+            if isinstance(days, Days) and not days.same_day:
+                named = days if len(days.dates) == 1 else None
+            elif isinstance(days, Days) and named:
+                clause.phrases[index] = phrase._replace(meaning=named)
+
+
 def _week_in(clause: Clause) -> tuple[Clause, Phrase] | None:
     return next(((clause, p) for p in clause.phrases if isinstance(p.meaning, Days) and p.meaning.week), None)
 
@@ -61,6 +79,11 @@ def _week_after(clauses: list[Clause], index: int) -> tuple[Clause, Phrase] | No
             is_listed = any(days.weekdays for days in later.all(Days))
             return found if is_listed or (later.link == "," and not later.has("yes", "instead")) else None
     return None
+
+
+def _is_any_day(rule: Clause, exception: Clause) -> bool:
+    is_open = rule.has("whole") and not rule.whens and rule.stance is not Stance.NO
+    return is_open and any(days.weekdays for days in exception.all(Days))
 
 
 def _is_trip(clause: Clause) -> bool:

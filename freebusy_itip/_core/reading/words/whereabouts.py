@@ -47,7 +47,7 @@ def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple
 
 
 def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
-    if clause.has("third_party", "past") and not clause.has("moved_to"):
+    if clause.has("third_party", "past", "story") and not clause.has("moved_to", "convert"):
         return False
     if zone.said is Said.WHEREABOUTS:
         trip = {day for days in clause.all(Days) for day in days.dates}
@@ -168,10 +168,18 @@ def _with_hints(stated: StatedZone, zones: list[Zone], clauses: list[Clause], sc
     context = scene.context
     mentions = [zone.zones for zone in zones if zone.said is Said.MENTION]
     stands_alone = len(clauses) == 1 and not clauses[0].strange and not clauses[0].has("social")
+    wants_converting = len(set(mentions)) == 1 and any(clause.has("convert") for clause in clauses)
+    stands_alone = stands_alone or (wants_converting and not stated.unknown)
     if mentions and not stated.zones and not stated.conflict and (stands_alone or context.zone_candidates):
         answer = shared(context.zone_candidates, mentions[0], context.sent)
         stated = replace(stated, zones=answer or (mentions[0] if stands_alone else ()))
-    hints = [*mentions, context.zone_candidates, (context.known_zone,) if context.known_zone else ()]
+    in_passing = [zone.zones for clause in clauses for zone in clause.all(Zone) if zone not in zones]
+    hints = [
+        *mentions,
+        *(() if context.zone_candidates else in_passing),
+        context.zone_candidates,
+        (context.known_zone,) if context.known_zone else (),
+    ]
     for hint in hints:
         if len(stated.zones) > 1:
             stated = replace(stated, zones=shared(stated.zones, hint, context.sent) or stated.zones)

@@ -73,7 +73,7 @@ def _halves(hour: Hour) -> tuple[time, time]:
 
 
 def read_part(cursor: Cursor) -> Part | None:
-    name = cursor.take("part")
+    name = cursor.take("part") or (cursor.follows("weekday", "today") and cursor.take("part_after_day"))
     return Part(None if name == "any" else DayPart(name)) if name else None
 
 

@@ -78,7 +78,8 @@ def _amount(cursor: Cursor) -> int | None:
     count = _count(cursor)
     if count is None:
         return None
-    cursor.attempt(_upper_end)
+    if count >= 5:
+        cursor.attempt(_upper_end)
     cursor.take_text("-")
     if cursor.sees("oclock") and not _hours_not_clock(cursor, count):
         return None

@@ -42,10 +42,14 @@ def read_rows(cursor: Cursor, scene: Scene) -> Rows | None:
 def read_place_in_list(cursor: Cursor, count: int) -> tuple[int, ...] | None:
     """ "The first", "the later one", "the last two": indexes into a list of that length."""
     has_article = bool(cursor.take("the")) or cursor.token(-1).kind is Kind.MARK
+    is_listed = cursor.follows("and", "or") and "nth" in cursor.marks(-2)  # "the second and third"
+    is_ranking = cursor.sees("prefer", "also") and not has_article  # "my first choice"
     place = cursor.take("nth")
-    if place is None:
+    if place is None or is_ranking:
         return None
+    has_article = has_article or is_listed
     has_noun = bool(cursor.take("row_noun") or cursor.take("pronoun_one"))
+    has_noun = bool(cursor.take("among")) or has_noun
     is_other = cursor.at_unknown_word() or cursor.sees("month", "of", "counted", "meeting", "unit", "weekday")
     if not has_noun and (is_other or not has_article or cursor.sees("not_a_row")):
         return None

@@ -42,6 +42,7 @@ _STARTERS = frozenset(
         "number",
         "ordinal",
         "part",
+        "part_after_day",
         "row_noun",
         "rows",
         "same_day",
@@ -80,6 +81,9 @@ def scan(sentence: Sentence, scene: Scene) -> Iterator[Phrase]:
     cursor, last = Cursor(sentence), None
     while cursor.at < len(sentence.tokens):
         start = cursor.at
+        if _is_greeting(cursor):
+            cursor.at += 1
+            continue
         if cursor.take("idiom") or cursor.take("except"):  # the "from" of "apart from" starts no range
             continue
         meaning = _read(cursor, scene, _just_before(cursor, last)) if _may_start(cursor) else None
@@ -88,6 +92,14 @@ def scan(sentence: Sentence, scene: Scene) -> Iterator[Phrase]:
         else:
             last = Phrase(start, cursor.at, meaning)
             yield last
+
+
+def _is_greeting(cursor: Cursor) -> bool:
+    """ "Morning!" and "Morning, Dana", but not "Morning, please"."""
+    if cursor.at or not (cursor.sees("part") and cursor.sees("hail")):
+        return False
+    name = 1 + (cursor.token(1).text in ",-")
+    return cursor.token(1).text in "!-" or cursor.token(name).raw.istitle()
 
 
 def _may_start(cursor: Cursor) -> bool:

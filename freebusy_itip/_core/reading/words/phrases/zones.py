@@ -97,10 +97,11 @@ def _offset(cursor: Cursor) -> Zone | None:
 
 def _abbreviation(cursor: Cursor, after_clock: bool) -> Zone | None:
     token = cursor.token()
-    zones = cursor.take("zone")
-    is_word = cursor.sees("filler", "and") and not token.raw.isupper()  # the German "ist", the French "et"
+    is_word = cursor.sees("filler", "and") and not token.raw.isupper()  # the German "ist", the French "cet"
+    zones = None if is_word and not after_clock and cursor.token(1).kind is Kind.WORD else cursor.take("zone")
     if zones is None and cursor.sees("loose_zone") and not is_word:  # "Central" and "PT" have other meanings
-        cued = after_clock or cursor.follows("whereabouts", "zone_lead", "the")
+        lead = Cursor(cursor.sentence, cursor.at - cursor.follows("the"))
+        cued = after_clock or lead.follows("whereabouts", "zone_lead")
         alone = cursor.token(-1).kind is Kind.MARK
         zones = cursor.take("loose_zone")
         alone = alone and (cursor.token().kind is Kind.MARK or cursor.sees("zone_trail"))
