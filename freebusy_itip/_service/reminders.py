@@ -187,14 +187,15 @@ class Reminders:
         return sorted(saved, key=lambda each: each[1].made)
 
     def _check(self, day: date, now: datetime) -> str | None:
-        """None while the calendar cannot be read."""
+        """None while the calendar cannot be read. Holds and focus blocks are no meetings."""
         if self._look_again and now < self._look_again:
             return None
         rules = self._rules
-        holds = {one.uid for one in self._journal.commitments(now - _DAY, but_for="") if one.is_hold}
+        ours = {one.uid for one in self._journal.commitments(now - _DAY, but_for="") if one.is_hold}
+        ours |= {thread.focus.uid for thread in self._journal.with_focus(now) if thread.focus}
         travel = rules.travel if any(group.travel for group in rules.groups.values()) else None
         try:
-            appointments = self._place.calendars.appointments(time_to_check(day, rules.zone), holds, travel)
+            appointments = self._place.calendars.appointments(time_to_check(day, rules.zone), ours, travel)
         except FreebusyError as error:
             log.warning("the evening check: %s", error)
             self._look_again = now + LOOK_AGAIN_AFTER

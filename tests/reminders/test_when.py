@@ -8,6 +8,7 @@ import pytest
 from freebusy_itip._adapters.accounts import BlueBubblesAccount
 from freebusy_itip._adapters.texts import texter_for
 from freebusy_itip._service.desk import Desk
+from freebusy_itip._service.focus import FocusBlocks
 from tests.reminders.clock import at
 from tests.support.office import PRIVATE_TITLE
 from tests.support.people import AGENT, DANA, LUKAS, PACIFIC, PRIYA, jan, utc
@@ -140,6 +141,12 @@ def test_one_message_has_the_check_and_every_briefing_and_no_private_title(offic
 def test_a_hold_is_no_meeting(office):
     office.introduce()
     office.busy(office.held()[0] + timedelta(minutes=30), 30)
+    assert at(office, jan(11, "17:00")) == []
+
+
+def test_a_focus_block_is_no_meeting(office):
+    office.busy(jan(12, "9:30"), 30)
+    FocusBlocks(office.desk).add(jan(12, "10:00"))
     assert at(office, jan(11, "17:00")) == []
 
 
