@@ -180,7 +180,8 @@ class Intake:
             return Noted(mail.sender.address if mail.sender else "nobody", why)
         writer = mail.forwarded.sender if is_owners and mail.forwarded else mail.sender
         known = self._store.journal.people([writer.address]).get(writer.address) if writer else None
-        return Interpreter(arrival, placed, rules, self._place.now(), known.zone if known else None).input()
+        zone = known.zone if known else None
+        return Interpreter(arrival, placed, rules, self._place.now(), zone, self._place.read).input()
 
     def _pass_over(self, key: str, noted: Noted, placed: Placed) -> None:
         mail, thread = self._read[key].mail, None if placed.is_new else placed.thread.id

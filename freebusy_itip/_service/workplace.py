@@ -8,8 +8,10 @@ from freebusy_itip._adapters.calendars.port import Calendars
 from freebusy_itip._adapters.mail.smtp import Sender
 from freebusy_itip._adapters.store import Store
 from freebusy_itip._adapters.text_port import Texter
+from freebusy_itip._core.engine.interpret import Reader
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.rules import Rules
+from freebusy_itip._core.reading.words import read_words
 from freebusy_itip._service.settings import Settings
 
 Clock = Callable[[], datetime]
@@ -23,6 +25,7 @@ class Workplace:
     sender: Sender
     clock: Clock
     texter: Texter | None = None  # without one, texts go by mail
+    read: Reader = read_words
 
     @property
     def rules(self) -> Rules:

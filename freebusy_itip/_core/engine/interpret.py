@@ -1,5 +1,6 @@
 """From a mail to an input. This is where it is decided whose word a mail is."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -23,21 +24,30 @@ from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._core.model.thread import Occasion, Offer
 from freebusy_itip._core.reading.attending import named_as_attending
-from freebusy_itip._core.reading.words import Context, ShownRow, read_words
+from freebusy_itip._core.reading.words import Context, ShownRow
 from freebusy_itip._core.writing.guest_mail import GuestMail
 from freebusy_itip._core.writing.notes import excerpt, question_id_in
 
 OWNER_MAIL_LASTS = timedelta(days=7)
 _ANSWERS = {Intent.APPROVE, Intent.DECLINE, Intent.OFFER_LENGTH}
 
+Reader = Callable[[str, Context], Reading]
+
 
 class Interpreter:
     def __init__(
-        self, arrival: Arrival, placed: Placed, rules: Rules, now: datetime, known_zone: str | None
+        self,
+        arrival: Arrival,
+        placed: Placed,
+        rules: Rules,
+        now: datetime,
+        known_zone: str | None,
+        read: Reader,
     ) -> None:
         """`known_zone` is what the writer of the guest's words has stated on other threads."""
         self._arrival, self._mail, self._placed, self._thread = arrival, arrival.mail, placed, placed.thread
         self._rules, self._now, self._known_zone = rules, now, known_zone
+        self._read = read
         self._sent = min(self._mail.sent or now, now)
         self._addressed = is_addressed(self._mail, rules, placed.cites)
         self._is_new = placed.is_new
@@ -79,9 +89,9 @@ class Interpreter:
 
     def _guests_reading(self, context: Context) -> Reading:
         """Naming the booked time is mere confirmation, except while another time is being looked for."""
-        reading = read_words(self._mail.own_words, context)
+        reading = self._read(self._mail.own_words, context)
         if context.booked and self._thread.search and reading.intent in {Intent.SOCIAL, Intent.STATE_ZONE}:
-            afresh = read_words(self._mail.own_words, replace(context, booked=None))
+            afresh = self._read(self._mail.own_words, replace(context, booked=None))
             return afresh if afresh.intent is Intent.PROPOSE and afresh.times else reading
         return reading
 
@@ -93,7 +103,7 @@ class Interpreter:
             return self._noted(Ignored.OVERTAKEN)
         if self._arrival.itip and not self._addressed:
             return self._noted(Ignored.OUR_OWN)
-        reading = read_words(
+        reading = self._read(
             mail.own_words, Context(True, self._sent, self._rules.zone.key, booked=self._booked)
         )
         private = self._addressed and not outsiders(mail.to + mail.cc, self._rules)
@@ -124,7 +134,7 @@ class Interpreter:
                 origin, reading, self._sent, bare_subject(mail.subject), guests, copied, references
             )
         subject, writer = bare_subject(forward.subject), forward.sender
-        said = read_words(
+        said = self._read(
             forward.text, self._guest_context(writer, min(forward.sent or self._sent, self._sent), None)
         )
         request = GuestSaid(Origin(writer), said, subject=subject, excerpt=excerpt(forward.text))
