@@ -1,6 +1,7 @@
 """The time that a set of VAVAILABILITY components leaves open (RFC 7953 section 4)."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import lru_cache
@@ -10,6 +11,7 @@ from typing import Any
 from dateutil.rrule import rrulestr  # type: ignore[import-untyped]
 from icalendar import Calendar, Component, vRecur
 
+from freebusy_itip._core.availability.absences import CLOSED_PRIORITY, Absences, Days, noted_holidays
 from freebusy_itip._core.availability.ical_zones import CalendarZones
 from freebusy_itip._core.availability.recurrence import check_rule, frequency_of, pattern_of
 from freebusy_itip._core.model.errors import BadInput
@@ -27,11 +29,36 @@ _PERIODS = {"DAILY": _DAY, "WEEKLY": 7 * _DAY, "MONTHLY": None, "YEARLY": None}
 def open_spans(hours: str, within: Span) -> list[Span]:
     """The available time, sorted and merged. Time that no component covers is not open."""
     spans: list[Span] = []
-    for _, equals in groupby(_layers(hours), key=lambda layer: layer.rank):
+    for _, equals in groupby(_layers(hours, within), key=lambda layer: layer.rank):
         layers = [layer for layer in equals if layer.covered.overlaps(within)]
         spans = subtract(spans, (layer.covered for layer in layers))
         spans += [span for layer in layers for span in layer.open_spans(within)]
     return merge(spans)
+
+
+def closed_spans(hours: str, within: Span) -> list[Span]:
+    """Leave and public holidays, as against time that is only outside the windows."""
+    layers = _layers(hours, within)
+    closed = (layer.covered for layer in layers if layer.rank == _rank(CLOSED_PRIORITY) and not layer.series)
+    return intersect(closed, [within])
+
+
+def check_hours(calendar: Calendar) -> None:
+    """Raises BadInput for what `open_spans` could not read."""
+    with _as_bad_input():
+        for part in (part for whole in calendar.walk("VAVAILABILITY") for part in whole.walk()):
+            if part.errors:
+                raise ValueError(f"{part.errors[0][0] or 'a line'} cannot be read")
+        _layers_in(calendar)
+
+
+def covered_by(component: Component, calendar: Calendar) -> tuple[datetime | None, datetime | None]:
+    """The start and the end of a VAVAILABILITY, where it has them."""
+    covered = _layer(component, CalendarZones(calendar)).covered
+    return (
+        None if covered.start == _BEGINNING else covered.start,
+        None if covered.end == _END else covered.end,
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,15 +124,38 @@ class _Layer:
         return intersect((span for series in self.series for span in series.spans(asked)), [asked])
 
 
+def _layers(hours: str, within: Span) -> list[_Layer]:
+    """From the lowest to the highest."""
+    layers, absences = _read(hours)
+    if absences:
+        holidays = absences.holidays(range((within.start - _DAY).year, (within.end + _DAY).year + 1))
+        closed = (absences.span_of(Days(day, day)) for day, _ in holidays)
+        layers += tuple(_Layer(_rank(CLOSED_PRIORITY), span, ()) for span in closed)
+    return sorted(layers, key=lambda layer: layer.rank)
+
+
 @lru_cache(maxsize=256)
-def _layers(hours: str) -> tuple[_Layer, ...]:
-    try:
+def _read(hours: str) -> tuple[tuple[_Layer, ...], Absences | None]:
+    with _as_bad_input():
         calendar = Calendar.from_ical(hours.encode())
-        zones = CalendarZones(calendar)
-        layers = [_layer(component, zones) for component in calendar.walk("VAVAILABILITY")]
+        return _layers_in(calendar), noted_holidays(calendar)
+
+
+@contextmanager
+def _as_bad_input() -> Iterator[None]:
+    try:
+        yield
     except (ValueError, TypeError, AttributeError, OverflowError) as error:
         raise BadInput(f"These hours are not a valid VAVAILABILITY: {error}. Correct them.") from error
-    return tuple(sorted(layers, key=lambda layer: layer.rank))
+
+
+def _layers_in(calendar: Calendar) -> tuple[_Layer, ...]:
+    zones = CalendarZones(calendar)
+    return tuple(_layer(component, zones) for component in calendar.walk("VAVAILABILITY"))
+
+
+def _rank(priority: int) -> int:
+    return priority and 10 - priority
 
 
 def _layer(component: Component, zones: CalendarZones) -> _Layer:
@@ -120,7 +170,7 @@ def _layer(component: Component, zones: CalendarZones) -> _Layer:
     covered = Span(start or _BEGINNING, end or _END)
     if covered.end < covered.start:
         raise ValueError("DTEND is before DTSTART")
-    return _Layer(priority and 10 - priority, covered, tuple(_all_series(component, zones)))
+    return _Layer(_rank(priority), covered, tuple(_all_series(component, zones)))
 
 
 def _all_series(component: Component, zones: CalendarZones) -> Iterator[_Series]:

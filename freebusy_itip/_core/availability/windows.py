@@ -2,23 +2,32 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from difflib import get_close_matches
 from itertools import groupby
-from uuid import NAMESPACE_URL, uuid5
 from zoneinfo import ZoneInfo
 
-from icalendar import Availability, Available, Calendar
+from icalendar import Availability, Available, Calendar, Component
 
+from freebusy_itip._core.availability.absences import (
+    GROUP,
+    STAMP,
+    TRIP_PRIORITY,
+    Absences,
+    Trip,
+    overlay,
+    uid_of,
+)
 from freebusy_itip._core.availability.vavailability import WALL_CLOCK
 from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.spans import Span
 
 EXAMPLE = "mon-fri 9:00-17:00"
 
 _HOUR, _NOON, _DAY = 60, 12 * 60, 24 * 60
-_FIRST_MONDAY = datetime(2001, 1, 1, tzinfo=UTC)
+_FIRST_MONDAY = date(2001, 1, 1)
 _WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS = {"weds": 2} | {
     f"{name}s"[:length]: number for number, name in enumerate(_WEEK) for length in range(2, len(name) + 2)
@@ -60,32 +69,56 @@ def parse_windows(text: str) -> list[Window]:
     return sorted(windows)
 
 
-def hours_from(windows: str, zone: ZoneInfo, name: str) -> str:
-    """A VCALENDAR with one VAVAILABILITY: the same text for the same hours, however they were typed.
+def hours_from(
+    windows: str, zone: ZoneInfo, name: str, away: Absences | None = None, more: Iterable[Component] = ()
+) -> str:
+    """A VCALENDAR with the weekly VAVAILABILITY and what lies over it: the same text however it was typed.
 
-    The zone is given by its IANA name alone (RFC 7809), since working out a VTIMEZONE is slow.
+    Zones are given by their IANA names alone (RFC 7809), since working out a VTIMEZONE is slow.
     """
-    weekdays: dict[tuple[int, int], list[int]] = {}
-    for window in parse_windows(windows):
-        weekdays.setdefault((window.start, window.end), []).append(window.weekday)
-    availability = Availability({"UID": _uid(name), "SUMMARY": name})
-    availability.add("DTSTAMP", _FIRST_MONDAY)
-    for (start, end), days in weekdays.items():
-        midnight = _FIRST_MONDAY.replace(tzinfo=zone) + timedelta(days=days[0])
-        available = Available({"UID": _uid(f"{name}/{start}-{end}"), WALL_CLOCK: "TRUE"})
-        available.add("DTSTAMP", _FIRST_MONDAY)
-        available.add("DTSTART", midnight + timedelta(minutes=start))
-        available.add("DTEND", midnight + timedelta(minutes=end))
-        available.add("RRULE", {"FREQ": "WEEKLY", "BYDAY": [_WEEK[day][:2].upper() for day in days]})
-        availability.add_component(available)
-    calendar = Calendar({"VERSION": "2.0", "PRODID": "-//freebusy//hours//EN"})
-    calendar.add_component(availability)
+    parsed, away = parse_windows(windows), away or Absences(zone)
+    weekly = Availability({"UID": uid_of(name), "SUMMARY": name, GROUP: name})
+    weekly.add("DTSTAMP", STAMP)
+    weekly.subcomponents += _available(parsed, name, zone, _FIRST_MONDAY)
+    trips = [_on_trip(parsed, name, trip, zone) for trip in away.trips]
+    calendar = calendar_of([weekly, *trips, *away.leave_components(), *more])
+    away.note_holidays(calendar)
     text: bytes = calendar.to_ical()
     return text.decode()
 
 
-def _uid(name: str) -> str:
-    return str(uuid5(NAMESPACE_URL, f"freebusy:hours/{name}"))
+def calendar_of(components: Iterable[Component]) -> Calendar:
+    calendar = Calendar({"VERSION": "2.0", "PRODID": "-//freebusy//hours//EN"})
+    calendar.subcomponents += components
+    return calendar
+
+
+def _on_trip(windows: list[Window], group: str, trip: Trip, home: ZoneInfo) -> Availability:
+    name = f"{group}/trip/{trip.days.first}"
+    availability = overlay(name, f"{group}, on a trip", TRIP_PRIORITY, trip.covered(home))
+    availability.add(GROUP, group)
+    availability.subcomponents += _available(windows, name, trip.zone, trip.days.first, trip.days.last)
+    return availability
+
+
+def _available(
+    windows: list[Window], name: str, zone: ZoneInfo, first: date, last: date | None = None
+) -> Iterator[Available]:
+    weekdays: dict[tuple[int, int], list[int]] = {}
+    for window in windows:
+        weekdays.setdefault((window.start, window.end), []).append(window.weekday)
+    until = {"UNTIL": Span.day(last, zone).end.astimezone(UTC) - timedelta(seconds=1)} if last else {}
+    for (start, end), days in weekdays.items():
+        opening = first + timedelta(min((day - first.weekday()) % 7 for day in days))
+        if last and opening > last:
+            continue
+        midnight = datetime.combine(opening, time(), zone)
+        available = Available({"UID": uid_of(f"{name}/{start}-{end}"), WALL_CLOCK: "TRUE"})
+        available.add("DTSTAMP", STAMP)
+        available.add("DTSTART", midnight + timedelta(minutes=start))
+        available.add("DTEND", midnight + timedelta(minutes=end))
+        available.add("RRULE", {"FREQ": "WEEKLY", "BYDAY": [_WEEK[day][:2].upper() for day in days], **until})
+        yield available
 
 
 def _plain(part: str) -> str:

@@ -21,6 +21,7 @@ _SYNONYMS = {
     "duration": "length",
     "location": "place",
     "caldav": "calendar",
+    "vacation": "leave",
 }
 
 
@@ -68,6 +69,8 @@ def unknown_table(typed: str) -> str:
     meant = _meant(typed, TABLE_NAMES)
     if typed.lower() in ("smtp", "imap"):
         meant = "mail"
+    if typed.lower() in ("leave", "trip", "trips", "vacation"):
+        meant = "away"
     if typed.lower() in ("work", "family"):
         return f"There is no such table. Did you mean [groups.{typed.title()}]?"
     if meant:

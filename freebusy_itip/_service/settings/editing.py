@@ -1,11 +1,10 @@
 """Changing keys in the file, and leaving the rest of it as its owner typed it."""
 
 import os
-import re
 import stat
 import tempfile
 import tomllib
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Mapping, MutableMapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -79,15 +78,21 @@ def _as_spelt(key: Key, document: Mapping[str, Any]) -> Key:
 
 
 def _folded(name: str) -> str:
+    return " ".join(_bare(name).split()).casefold()
+
+
+def _bare(text: str) -> str:
     with suppress(ValueError):
-        return forms.address(name)
-    return re.sub(r"\s+", " ", name).strip().casefold()
+        return forms.address(text)
+    return text
 
 
 def _change(table: MutableMapping[str, Any], key: Key, value: object | None) -> None:
     name, rest = key[0], key[1:]
     if not rest and value is None:
         table.pop(name, None)
+    elif not rest and isinstance(value, list | tuple) and isinstance(table.get(name), list):
+        _change_list(table[name], value)
     elif not rest:
         table[name] = list(value) if isinstance(value, tuple) else value
     elif isinstance(table.get(name), MutableMapping):
@@ -98,3 +103,15 @@ def _change(table: MutableMapping[str, Any], key: Key, value: object | None) -> 
         nested: dict[str, Any] = {}
         _change(nested, rest, value)
         table[name] = nested
+
+
+def _change_list(typed: list[Any], wanted: Sequence[object]) -> None:
+    """Entries that stay keep their spelling, their lines and their comments."""
+    kept = 0
+    while kept < len(typed):
+        if kept < len(wanted) and _bare(str(typed[kept])) == _bare(str(wanted[kept])):
+            kept += 1
+        else:
+            del typed[kept]
+    for entry in wanted[kept:]:
+        typed.append(entry)

@@ -8,11 +8,13 @@ from urllib.parse import quote
 from platformdirs import user_config_path, user_data_path
 
 from freebusy_itip._adapters.accounts import CalendarAccount, MailServer, TextAccount
+from freebusy_itip._core.availability.absences import Absences
 from freebusy_itip._core.model.people import mailbox_of
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._service.settings.accounts import calendar_account, mail_servers
 from freebusy_itip._service.settings.checking import check
-from freebusy_itip._service.settings.rules import assistant_of, rules_from
+from freebusy_itip._service.settings.imported import imported_path
+from freebusy_itip._service.settings.rules import absences_from, assistant_of, rules_from
 from freebusy_itip._service.settings.schema import Document
 from freebusy_itip._service.settings.source import Source, read_file
 from freebusy_itip._service.settings.texts import text_account
@@ -21,6 +23,7 @@ from freebusy_itip._service.settings.texts import text_account
 @dataclass(frozen=True, slots=True)
 class Settings:
     rules: Rules
+    absences: Absences  # already laid over each group's hours
     state_dir: Path
     calendar: CalendarAccount
     smtp: MailServer
@@ -50,7 +53,8 @@ def load_settings(path: Path) -> Settings:
 def settings_from(source: Source) -> Settings:
     document = check(source)
     mail, shared_mailbox = document.mail, _is_shared_mailbox(document)
-    rules = rules_from(document, source, sees_owners_inbox=shared_mailbox and mail.imap is not None)
+    absences = absences_from(document, source)
+    rules = rules_from(document, source, absences, sees_owners_inbox=shared_mailbox and mail.imap is not None)
     calendar = calendar_account(document, source)
     smtp, imap = mail_servers(document, source)
     texts = text_account(document.reminders, source)
@@ -58,6 +62,7 @@ def settings_from(source: Source) -> Settings:
     assert smtp, "a missing server is one of the problems"
     return Settings(
         rules=rules,
+        absences=absences,
         state_dir=source.resolve(document.state_dir or _default_state_dir(rules.owner.address)),
         calendar=calendar,
         smtp=smtp,
@@ -71,7 +76,7 @@ def settings_from(source: Source) -> Settings:
         poll=mail.poll,
         texts=texts,
         path=source.path,
-        files=(source.path,),
+        files=(source.path, imported_path(source.path)),
     )
 
 

@@ -1,14 +1,17 @@
 """From the checked tables to the engine's Rules: the people, the groups and the allowlist."""
 
+from dataclasses import replace
 from datetime import timedelta
-from zoneinfo import ZoneInfo
+from itertools import combinations
 
+from freebusy_itip._core.availability.absences import Absences
 from freebusy_itip._core.availability.windows import hours_from
 from freebusy_itip._core.model.people import Person, mailbox_of
 from freebusy_itip._core.model.reminders import ReminderRules
 from freebusy_itip._core.model.rules import Group, Rules, Tier
 from freebusy_itip._core.model.travel import TravelRules
-from freebusy_itip._service.settings import forms
+from freebusy_itip._service.settings import dates, forms
+from freebusy_itip._service.settings.imported import Imported, load_imported
 from freebusy_itip._service.settings.schema import (
     FAMILY_DEFAULTS,
     Document,
@@ -28,9 +31,19 @@ def assistant_of(document: Document) -> Person:
     return Person(assistant.email or plus_address, assistant.name or f"{owner.name}'s assistant")
 
 
-def rules_from(document: Document, source: Source, sees_owners_inbox: bool) -> Rules:
+def absences_from(document: Document, source: Source) -> Absences:
+    trips = tuple(dict.fromkeys(document.away.trips))
+    for one, other in combinations(trips, 2):
+        if one.days.overlaps(other.days):
+            both = f'"{dates.written(one)}" and "{dates.written(other)}"'
+            source.report(("away", "trips"), f"{both} share a day. Give each day one zone.")
+    return Absences(document.owner.zone, document.away.leave, trips, document.owner.holidays)
+
+
+def rules_from(document: Document, source: Source, away: Absences, sees_owners_inbox: bool) -> Rules:
     owner, assistant = document.owner, document.assistant
-    groups = _groups(document, source)
+    imported, tables = load_imported(source.path), group_tables(document, source)
+    groups = {name: _group(name, table, away, imported) for name, table in tables.items()}
     follow_up_after = assistant.follow_up_after
     # Unless the owner's inbox is watched, the guest's answer may be lying there.
     if sees_owners_inbox and not source.has("assistant", "follow_up_after"):
@@ -76,7 +89,8 @@ def _travel(table: TravelTable, source: Source) -> TravelRules:
     return TravelRules(table.base, places, table.otherwise)
 
 
-def _groups(document: Document, source: Source) -> dict[str, Group]:
+def group_tables(document: Document, source: Source) -> dict[str, GroupTable]:
+    """Each with the keys that it does not set filled in."""
     _check_overlaps(document.groups, source)
     headings = _headings(document, source)
 
@@ -90,7 +104,7 @@ def _groups(document: Document, source: Source) -> dict[str, Group]:
     tables = {name: over(bases.get(name, like_work), name) for name in headings}
     for name, table in tables.items():
         _check_days(table, headings[name], source)
-    return {name: _group(name, table, document.owner.zone) for name, table in tables.items()}
+    return tables
 
 
 def _headings(document: Document, source: Source) -> dict[str, str]:
@@ -129,10 +143,11 @@ def _check_days(table: GroupTable, heading: str, source: Source) -> None:
         )
 
 
-def _group(name: str, table: GroupTable, zone: ZoneInfo) -> Group:
+def _group(name: str, table: GroupTable, away: Absences, imported: Imported) -> Group:
+    away = away if table.holidays else replace(away, region=None)
     return Group(
         name=name,
-        hours=hours_from(table.windows, zone, name),
+        hours=hours_from(table.windows, away.home, name, away, imported.laid_over(name)),
         buffer=table.buffer,
         length=table.length,
         earliest=table.earliest,

@@ -11,10 +11,12 @@ from pydantic import BaseModel, ConfigDict, GetPydanticSchema
 from pydantic_core.core_schema import no_info_plain_validator_function
 
 from freebusy_itip._adapters.accounts import AllDay, BusyMode
+from freebusy_itip._core.availability.absences import Days as DayRange
+from freebusy_itip._core.availability.absences import Trip
 from freebusy_itip._core.model.reminders import ReminderRules
 from freebusy_itip._core.model.rules import Tier, Tone, Visibility, WhoInvites
 from freebusy_itip._core.model.travel import TravelRules
-from freebusy_itip._service.settings import forms, urls
+from freebusy_itip._service.settings import dates, forms, regions, urls
 
 # Each with an example. The tables give them stand-ins, so that the rest is checked even if one is missing.
 REQUIRED = {
@@ -41,6 +43,15 @@ class TextChannel(StrEnum):
 
 def _read_by(reader: Callable[[object], object]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda _type, _handler: no_info_plain_validator_function(reader))
+
+
+def _holidays(value: object) -> str | None:
+    """In capitals, NO is Norway."""
+    return regions.region(value) if value == "NO" else forms.or_off(regions.region)(value)
+
+
+def _dated(read: Callable[[object], object]) -> GetPydanticSchema:
+    return _read_by(lambda value: forms.several(read)(dates.entries(value)))
 
 
 Name = Annotated[str, _read_by(forms.name)]
@@ -70,6 +81,7 @@ class OwnerTable(Table):
     default_group: Name = "Work"
     notice: Annotated[timedelta, _read_by(forms.duration(None, "0", "30 days"))] = timedelta(hours=2)
     long_meeting: Annotated[timedelta, _read_by(forms.minutes("5 min"))] = timedelta(minutes=60)
+    holidays: Annotated[str | None, _read_by(_holidays)] = None
 
 
 class AssistantTable(Table):
@@ -133,6 +145,7 @@ class GroupTable(Table):
     members: Addresses = ()
     domains: Annotated[tuple[str, ...], _read_by(forms.several(forms.domain, split=True))] = ()
     travel: Flag = False
+    holidays: Flag = True
     daily_cap: Annotated[int | None, _read_by(forms.or_off(forms.count))] = None
     link: Line = ""
     phone: Line = ""
@@ -144,6 +157,7 @@ FAMILY_DEFAULTS: dict[str, Any] = {
     "buffer": timedelta(),
     "earliest": 0,
     "visibility": Visibility.FULL,
+    "holidays": False,
 }
 
 
@@ -171,6 +185,11 @@ class TravelTable(Table):
     places: dict[str, TravelTime] = {}
 
 
+class AwayTable(Table):
+    leave: Annotated[tuple[DayRange, ...], _dated(dates.days)] = ()
+    trips: Annotated[tuple[Trip, ...], _dated(dates.trip)] = ()
+
+
 class Document(Table):
     state_dir: AnyPath = None
     owner: OwnerTable
@@ -180,6 +199,7 @@ class Document(Table):
     groups: dict[str, GroupTable]
     reminders: RemindersTable
     travel: TravelTable
+    away: AwayTable
     allowlist: dict[str, AnyTier]
 
 
@@ -191,5 +211,6 @@ TABLES: dict[str, type[Table]] = {
     "groups": GroupTable,
     "reminders": RemindersTable,
     "travel": TravelTable,
+    "away": AwayTable,
 }
 TABLE_NAMES = (*TABLES, "allowlist")

@@ -39,7 +39,7 @@ class Source:
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
-        self._saved, self._encoding = _decode(data, path)
+        self._saved, self._encoding = decode(data, path)
         self.text = _tidy(self._saved)
         self._lines = self.text.split("\n")
         self.values = self._parse()
@@ -154,7 +154,7 @@ def read_file(path: Path) -> bytes:
     return data
 
 
-def _decode(data: bytes, path: Path) -> tuple[str, str]:
+def decode(data: bytes, path: Path) -> tuple[str, str]:
     """The text, with any byte order mark, and its encoding."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16-le" if data.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"]

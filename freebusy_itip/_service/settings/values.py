@@ -53,14 +53,15 @@ def _field_reader(table: type[Table], name: str, key: Key) -> Callable[[object],
 
 def _tidy(value: object, typed: object, read: Callable[[object], object]) -> object:
     """The plainest spelling that reads back as the same value; failing that, what was typed."""
-    for spelling in _spellings(value):
+    for spelling in spellings(value):
         with suppress(ValueError):
             if read(spelling) == value:
                 return spelling
     return typed.strip() if isinstance(typed, str) else typed
 
 
-def _spellings(value: object) -> list[object]:
+def spellings(value: object) -> list[object]:
+    """The ways to write it in TOML, plainest first."""
     match value:
         case None:
             return ["off"]
