@@ -1,0 +1,79 @@
+"""The questions that choose among the account's calendars."""
+
+from collections import Counter
+
+from freebusy_itip._adapters.calendars.dav import RemoteCalendar
+from freebusy_itip._core.model.errors import FreebusyError
+from freebusy_itip._service.setup.draft import Draft
+from freebusy_itip._service.setup.logins import list_calendars
+from freebusy_itip._service.setup.step import Prompt, Step, chosen, is_none
+
+
+def _names(calendars: list[RemoteCalendar]) -> tuple[str, ...]:
+    """What the settings would call each: namesakes go by their URL."""
+    count = Counter(calendar.name.casefold() for calendar in calendars)
+    return tuple(one.name if count[one.name.casefold()] == 1 else one.url for one in calendars)
+
+
+def _listing(draft: Draft, text: str, default: str | None) -> Prompt:
+    """The list is kept, so that a number means what it meant when it was shown."""
+    try:
+        names = _names(list_calendars(draft))
+    except (FreebusyError, ValueError) as error:
+        return Prompt(f"{text}\nI cannot list your calendars just now. {error}", default)
+    draft.notes["calendars"] = list(names)
+    return Prompt(text, default, names)
+
+
+def _shown(draft: Draft) -> tuple[str, ...]:
+    return tuple(draft.notes.get("calendars") or _names(list_calendars(draft)))
+
+
+def _ask_write(draft: Draft) -> Prompt:
+    text = "Which calendar gets holds and bookings? It is the only one that I write to."
+    prompt = _listing(draft, text, draft.text("calendar", "write"))
+    return Prompt(text, prompt.choices[0], prompt.choices) if len(prompt.choices) == 1 else prompt
+
+
+def _read_write(draft: Draft, answer: str) -> None:
+    if answer != draft.get("calendar", "write"):
+        names = _shown(draft)
+        draft.set("calendar", "write", to=names[chosen(answer, names)])
+
+
+def _present_busy(draft: Draft) -> str:
+    present = draft.text("calendar", "read")
+    return "all" if present is None else present or "none"
+
+
+def _ask_busy(draft: Draft) -> Prompt:
+    text = f'Which calendars count as busy, besides "{draft.get("calendar", "write")}"? Say all, none, or list them.'
+    return _listing(draft, text, _present_busy(draft))
+
+
+def _read_busy(draft: Draft, answer: str) -> None:
+    if answer == _present_busy(draft):
+        return
+    if answer.lower() == "all" or is_none(answer):
+        draft.set("calendar", "read", to=[] if is_none(answer) else None)
+        return
+    names = _shown(draft)
+    only_numbers = not answer.strip("0123456789, ")
+    parts = (
+        answer.replace(",", " ").split()
+        if only_numbers
+        else [answer]
+        if answer in names
+        else answer.split(",")
+    )
+    draft.set("calendar", "read", to=list(dict.fromkeys(names[chosen(part, names)] for part in parts)))
+
+
+def _can_list(draft: Draft) -> bool:
+    """In chat, the terminal may have stopped between the server and its login."""
+    is_saved = draft.get("calendar", "url") and ("calendar", "url") not in draft.changes
+    return bool(is_saved) or "calendar_secret" in draft.done
+
+
+WRITE = Step("write", _ask_write, _read_write, _can_list)
+BUSY = Step("busy", _ask_busy, _read_busy, terminal_only=True)

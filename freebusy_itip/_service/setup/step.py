@@ -1,0 +1,70 @@
+"""One question of setup, and the ways of reading an answer that several share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._service.settings import forms
+from freebusy_itip._service.setup.draft import Draft
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    text: str
+    default: str | None = None  # what `skip` or an empty answer stands for; None if there must be an answer
+    choices: tuple[str, ...] = ()  # may be answered by number
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    key: str  # as in `redo zone`
+    text: str
+    default: str | None = None
+    choices: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        numbered = (f"  {number}. {choice}" for number, choice in enumerate(self.choices, 1))
+        return "\n".join([self.text, *numbered])
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    key: str
+    prompt: Callable[[Draft], Prompt]
+    # Changes the draft, and may return a remark. For a wrong answer: ValueError, or one of our errors.
+    read: Callable[[Draft, str], str | None]
+    applies: Callable[[Draft], bool] = lambda draft: True
+    terminal_only: bool = False
+    reopens: tuple[str, ...] = ()  # the steps whose answers rest on this one
+
+
+def chosen(answer: str, choices: Sequence[str]) -> int:
+    """The index of the choice that is named by its number, or by what precedes its colon."""
+    word = answer.strip(" .\"'").casefold()
+    numbers = [str(number) for number in range(1, len(choices) + 1)]
+    if word in numbers:
+        return numbers.index(word)
+    for names in (choices, [choice.partition(":")[0] for choice in choices]):
+        matches = [index for index, name in enumerate(names) if name.casefold() == word]
+        if len(matches) == 1:
+            return matches[0]
+    raise BadInput(f"That is not one of the choices. Answer with a number from 1 to {len(choices)}.")
+
+
+def chosen_name(answer: str, choices: Sequence[str]) -> str:
+    return choices[chosen(answer, choices)].partition(":")[0]
+
+
+def is_yes(answer: object) -> bool:
+    try:
+        return forms.boolean(answer.rstrip(".!") if isinstance(answer, str) else answer)
+    except ValueError:
+        raise BadInput("Answer yes or no.") from None
+
+
+def yes_or_no(present: object) -> str:
+    return "yes" if str(present).lower() in ("true", "yes", "y", "on", "1") else "no"
+
+
+def is_none(answer: str) -> bool:
+    return answer.lower() in ("none", "no", "off")
