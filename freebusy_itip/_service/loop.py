@@ -119,9 +119,9 @@ class Loop:
             self._attempt(this, thread_id, partial(self.step, thread_id, [Woke()]))
 
     def _finish_all(self, this: Pass) -> None:
-        for thread_id in dict.fromkeys(
-            [*self._store.outbox.threads(), *self._store.inbox.threads_with_inputs()]
-        ):
+        # Inputs first: a deletion among them may put a waiting reminder out of date.
+        unfinished = [*self._store.inbox.threads_with_inputs(), *self._store.outbox.threads()]
+        for thread_id in dict.fromkeys(unfinished):
             if thread_id not in this.failures:
                 self._attempt(this, thread_id, partial(self._finish, thread_id))
 

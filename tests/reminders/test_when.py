@@ -226,10 +226,7 @@ def test_the_saved_note_of_a_missed_evening_comes_in_the_morning(saving, mail_wa
     assert at(saving, jan(12, "17:00")) == []
 
 
-SENT_FIRST = pytest.mark.xfail(strict=True, reason="the loop sends what waits before it takes pending inputs")
-
-
-@pytest.mark.parametrize("looks", [["17:05", "17:06"], pytest.param(["17:05"], marks=SENT_FIRST)])
+@pytest.mark.parametrize("looks", [["17:05", "17:06"], ["17:05"]])
 def test_a_message_that_waited_is_written_afresh_without_what_was_cancelled(saving, looks):
     office = saving
     office.writes(DANA, [PRIYA], "We agreed on Tuesday at 2pm.", cc=[AGENT])

@@ -11,7 +11,7 @@ from freebusy_itip._core.engine.offers import offer, offer_again
 from freebusy_itip._core.engine.post import ask_owner, drop_questions
 from freebusy_itip._core.engine.slot_search import WORKING_DAY
 from freebusy_itip._core.engine.strangers import put_queued_question
-from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.engine.turn import SERIES_CHECKED_FOR, Turn
 from freebusy_itip._core.model.inputs import Woke
 from freebusy_itip._core.model.questions import Book, MakeOffer, Reason
 from freebusy_itip._core.model.spans import Span, intersect
@@ -57,6 +57,8 @@ def wake_at(turn: Turn) -> datetime | None:
         *(hold.expires for hold in thread.holds),
         *(question.due for question in thread.questions if not question.is_queued),
         turn.now + RETRY_AFTER if turn.search.stalled_since else None,
+        # A step records the coming year of a series, which its reminders are made from.
+        turn.now + SERIES_CHECKED_FOR / 2 if turn.booking and turn.booking.is_series else None,
         _follow_up_at(turn),
         _give_up_at(turn),
         _invitation_overdue_at(turn),

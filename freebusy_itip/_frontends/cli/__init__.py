@@ -5,11 +5,32 @@ import sys
 from collections.abc import Sequence
 
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError
-from freebusy_itip._frontends.cli import focus, listings, orders, reading, running
+from freebusy_itip._frontends.cli import (
+    absences,
+    focus,
+    groups,
+    listings,
+    orders,
+    reading,
+    reminders,
+    running,
+    setup,
+)
 from freebusy_itip._frontends.cli.app import app
 from freebusy_itip._frontends.cli.terminal import flush_output, prepare_streams
 
-__all__ = ["focus", "listings", "main", "orders", "reading", "running"]
+__all__ = [
+    "absences",
+    "focus",
+    "groups",
+    "listings",
+    "main",
+    "orders",
+    "reading",
+    "reminders",
+    "running",
+    "setup",
+]
 
 # As in sysexits.h, so that a mail server can pipe to us.
 _DONE, _USAGE, _BAD_INPUT, _TRY_LATER, _BAD_SETTINGS = 0, 64, 65, 75, 78
