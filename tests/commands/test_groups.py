@@ -199,6 +199,7 @@ def test_imported_hours_replace_the_windows_until_they_are_removed(owner):
         (FOREIGN[:-40], "not a whole iCalendar"),
         (FOREIGN.replace("VAVAILABILITY", "VJOURNAL"), "has no VAVAILABILITY"),
         (FOREIGN.replace("TZID:Customized", "TZID:Other"), "not a known TZID"),
+        (FOREIGN.replace("UID:office", "CREATED;TZID=Nowhere:20270101T000000"), "not a known TZID"),
         (FOREIGN.replace("WEEKLY", "SECONDLY"), "no finer than DAILY"),
         (FOREIGN.replace("UID:office", "PRIORITY:12"), "from 0 to 9"),
         (FOREIGN.replace("UID:office", "X-FREEBUSY-GROUP:Pupils"), "--group"),

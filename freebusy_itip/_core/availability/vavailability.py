@@ -45,20 +45,27 @@ def closed_spans(hours: str, within: Span) -> list[Span]:
 
 def check_hours(calendar: Calendar) -> None:
     """Raises BadInput for what `open_spans` could not read."""
+    zones = CalendarZones(calendar)
     with _as_bad_input():
         for part in (part for whole in calendar.walk("VAVAILABILITY") for part in whole.walk()):
             if part.errors:
                 raise ValueError(f"{part.errors[0][0] or 'a line'} cannot be read")
+            for line in zoned_lines(part):
+                _zone_of(line, zones)
         _layers_in(calendar)
 
 
+def zoned_lines(component: Component) -> list[Any]:
+    return [line for _, line in component.property_items() if "TZID" in getattr(line, "params", ())]
+
+
 def covered_by(component: Component, calendar: Calendar) -> tuple[datetime | None, datetime | None]:
-    """The start and the end of a VAVAILABILITY, where it has them."""
+    """The start and the end of a VAVAILABILITY, where it has them. Years 1 and 9999 mean none."""
     covered = _layer(component, CalendarZones(calendar)).covered
-    return (
-        None if covered.start == _BEGINNING else covered.start,
-        None if covered.end == _END else covered.end,
+    start, end = (
+        at if _BEGINNING.year < at.year < _END.year else None for at in (covered.start, covered.end)
     )
+    return start, end
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from icalendar import Calendar, Component
 
 from freebusy_itip._core.availability.absences import GROUP, STAMP, noted_holidays, texts_of, uid_of
 from freebusy_itip._core.availability.ical_zones import CalendarZones
+from freebusy_itip._core.availability.vavailability import zoned_lines
 from freebusy_itip._core.availability.windows import calendar_of
 from freebusy_itip._core.itip.vtimezones import foreign_vtimezone, iana_vtimezone
 from freebusy_itip._core.model.errors import BadInput, BadSettings
@@ -41,7 +41,7 @@ def export_hours(groups: Iterable[Group], now: datetime) -> Calendar:
                 holidays.setdefault(holiday.uid, holiday).add(GROUP, group.name)
     hours = [*(part for part in parts.values() if part.name == "VAVAILABILITY"), *holidays.values()]
     zones = CalendarZones(calendar_of(parts.values()))
-    names = sorted({str(line.params["TZID"]) for part in hours for line in _zoned_lines(part)})
+    names = sorted({str(line.params["TZID"]) for part in hours for line in zoned_lines(part)})
     return calendar_of([*(_definition(name, zones, now.year) for name in names), *hours])
 
 
@@ -94,7 +94,7 @@ def _definition(name: str, zones: CalendarZones, year: int) -> Component:
 
 def _settle_zones(part: Component, zones: CalendarZones) -> Iterator[Component]:
     """Name each zone so that no other file can mean another by it. Yields those that are not IANA's."""
-    for line in _zoned_lines(part):
+    for line in zoned_lines(part):
         tzid = line.params["TZID"]
         zone, definition = zones.zone(tzid), zones.definition(tzid)
         if isinstance(zone, ZoneInfo):
@@ -103,10 +103,6 @@ def _settle_zones(part: Component, zones: CalendarZones) -> Iterator[Component]:
             renamed = Component.from_ical(foreign_vtimezone(definition).encode())
             line.params["TZID"] = str(renamed["TZID"])
             yield renamed
-
-
-def _zoned_lines(part: Component) -> list[Any]:
-    return [line for _, line in part.property_items() if "TZID" in getattr(line, "params", ())]
 
 
 def _assign(part: Component, group: str | None, names: list[str]) -> None:
