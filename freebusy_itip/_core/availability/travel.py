@@ -25,7 +25,8 @@ _SERVICE = re.compile(
     r"|^(?:meet|slack|signal)$"
 )
 _STREET_ADDRESS = re.compile(
-    r"\b\d+[a-z]? (?:[a-z0-9]+ ){1,3}(?:st|street|ave|avenue|rd|road|blvd|boulevard|way|drive|dr|lane|square)\b"
+    r"\b\d+[a-z]? (?:[a-z0-9]+ ){1,3}"
+    r"(?:st|street|ave|avenue|rd|road|blvd|boulevard|way|drive|dr|lane|square)\b"
     r"|\b\d+ (?:rue|avenue|boulevard|place)\b"
     r"|(?:strasse|str|gasse|weg|platz|allee) \d|\b(?:calle|avenida|plaza) (?:[a-z]+ )+\d"
 )

@@ -2,20 +2,39 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import Enum, auto
 
+from freebusy_itip._core.availability.busy import Counting
 from freebusy_itip._core.availability.day_parts import days_in, wished_time
+from freebusy_itip._core.availability.travel import travel_time
 from freebusy_itip._core.availability.vavailability import open_spans
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.reading import DayPart
 from freebusy_itip._core.model.spans import Span, hull, intersect, subtract
+from freebusy_itip._core.model.thread import Commitment
 
 
 class Obstacle(Enum):
     TAKEN = auto()
     OUTSIDE_HOURS = auto()
     SHORT_NOTICE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Time that is taken, and what must stay clear on each side of it."""
+
+    span: Span
+    buffer: timedelta
+    travel: timedelta
+    commitment: Commitment | None = None
+    has_journeys: bool = False  # the span takes in the way to and from the owner's events
+
+    @property
+    def whole(self) -> Span:
+        return self.span.padded(self.travel + self.buffer)
 
 
 def reach(turn: Turn) -> Span:
@@ -50,20 +69,45 @@ def allowed_time(turn: Turn, within: Span) -> list[Span]:
 
 
 def taken_time(turn: Turn, within: Span, *, without: Iterable[str] = (), holds: bool = True) -> list[Span]:
-    """Busy time and other threads' commitments, with the buffer around each."""
-    buffer, commitments = turn.group.buffer, turn.facts.commitments
+    """Busy time and other threads' commitments, with the buffer and the travel around each."""
+    return [block.whole for block in blocks(turn, within, without=without, holds=holds)]
+
+
+def blocks(turn: Turn, within: Span, *, without: Iterable[str] = (), holds: bool = True) -> list[Block]:
+    busy, commitments = turn.facts.busy, turn.facts.commitments
     ignored = {
         *turn.on_calendar.event_uids,
         *without,
         *(c.uid for c in commitments if c.is_hold and not holds),
     }
-    taken = [span.padded(buffer) for span in turn.facts.busy.during(within.padded(buffer), without=ignored)]
-    for commitment in commitments:
-        if commitment.uid not in ignored:
-            # A hold keeps its own group's buffer too, or it could not be booked when it is picked.
-            its_own = turn.rules.group(commitment.group).buffer if commitment.is_hold else buffer
-            taken.append(commitment.span.padded(max(buffer, its_own)))
-    return taken
+    around = calendar_block(turn, within)
+    found = [replace(around, span=span) for span in busy.during(around.whole, ignored)]
+    if turn.group.travel:
+        away = busy.during(around.whole, ignored, Counting.WITH_TRAVEL)
+        found += [replace(around, span=span, has_journeys=True) for span in away]
+    return found + [_commitment_block(turn, one) for one in commitments if one.uid not in ignored]
+
+
+def calendar_block(turn: Turn, span: Span, its_travel: timedelta = timedelta()) -> Block:
+    return Block(
+        span, turn.group.buffer, its_travel + _own_travel(turn) if turn.group.travel else timedelta()
+    )
+
+
+def _commitment_block(turn: Turn, commitment: Commitment) -> Block:
+    # A hold keeps what its own group will ask for, or it could not be booked when it is picked.
+    ours, theirs = turn.group, turn.rules.group(commitment.group)
+    buffer = max(ours.buffer, theirs.buffer) if commitment.is_hold else ours.buffer
+    travel = timedelta()
+    if ours.travel or theirs.travel:
+        travel = _own_travel(turn) + travel_time(theirs.place, turn.rules.travel)
+    return Block(commitment.span, buffer, travel, commitment)
+
+
+def _own_travel(turn: Turn) -> timedelta:
+    booking = turn.thread.live_booking
+    place = turn.thread.wishes.place or (booking.main.place if booking else turn.group.place)
+    return travel_time(place, turn.rules.travel)
 
 
 def full_days(turn: Turn) -> list[Span]:
@@ -77,10 +121,12 @@ def full_days(turn: Turn) -> list[Span]:
 
 
 def is_free(turn: Turn, span: Span, *, without: Iterable[str] = ()) -> bool:
-    """What the owner asks for needs no buffer, only the time itself."""
-    taken = taken_time(turn, span, without=without)
+    """What the owner asks for needs no buffer and no travel, only the time itself."""
+    found = blocks(turn, span, without=without)
     if turn.approved:
-        taken = [busy.padded(-turn.group.buffer) for busy in taken]
+        taken = [block.span for block in found if not block.has_journeys]
+    else:
+        taken = [block.whole for block in found]
     return span.start > turn.now and not any(map(span.overlaps, taken))
 
 
