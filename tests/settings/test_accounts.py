@@ -72,3 +72,10 @@ def test_settling_and_polling_may_be_set_in_seconds(load):
     usual, quick = load(), load(mail='settle = "2s"\npoll = 0.5')
     assert (usual.settle, usual.poll) == (timedelta(minutes=3), timedelta(seconds=60))
     assert (quick.settle, quick.poll) == (timedelta(seconds=2), timedelta(seconds=0.5))
+
+
+def test_smime_roots_are_a_readable_file_beside_the_settings(load, refusal, tmp_path):
+    assert load().smime_roots is None
+    assert "mail.smime_roots: " in refusal(mail='smime_roots = "roots.pem"')
+    (tmp_path / "roots.pem").touch()
+    assert load(mail='smime_roots = "roots.pem"').smime_roots == tmp_path / "roots.pem"

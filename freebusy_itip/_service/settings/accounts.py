@@ -5,7 +5,7 @@ from pathlib import Path
 from freebusy_itip._adapters import secrets
 from freebusy_itip._adapters.accounts import CalendarAccount, Login, MailServer, Secret
 from freebusy_itip._service.settings.schema import SECRET_KEYS, AccountTable, Document, Table
-from freebusy_itip._service.settings.source import Source
+from freebusy_itip._service.settings.source import Key, Source
 from freebusy_itip._service.settings.urls import MailUrl
 
 _NO_SECRET = "This user has no password. Set password_env or password_command, or else a token_ key."
@@ -24,14 +24,14 @@ def calendar_account(document: Document, source: Source) -> CalendarAccount:
         feeds=tuple(str(source.resolve(feed)) if isinstance(feed, Path) else feed for feed in table.feeds),
         mode=table.mode,
         all_day=table.all_day,
-        ca_file=_ca_file(table, "calendar", source),
+        ca_file=pem_file(table.ca_file, ("calendar", "ca_file"), source),
     )
 
 
 def mail_servers(document: Document, source: Source) -> tuple[MailServer | None, MailServer | None]:
     """SMTP, then IMAP."""
     table = document.mail
-    shared_key, ca_file = secret_key(source, "mail"), _ca_file(table, "mail", source)
+    shared_key, ca_file = secret_key(source, "mail"), pem_file(table.ca_file, ("mail", "ca_file"), source)
 
     def server(protocol: str, url: MailUrl | None, key: str | None) -> MailServer | None:
         if url is None:
@@ -71,12 +71,12 @@ def secret_from(table: Table, heading: str, key: str, source: Source) -> Secret:
     return secrets.from_command(value, source.path.parent, setting)
 
 
-def _ca_file(table: AccountTable, heading: str, source: Source) -> Path | None:
-    if table.ca_file is None:
+def pem_file(typed: Path | None, key: Key, source: Source) -> Path | None:
+    if typed is None:
         return None
-    path = source.resolve(table.ca_file)
+    path = source.resolve(typed)
     try:
         path.open("rb").close()
     except OSError as error:
-        source.report((heading, "ca_file"), f"{path} cannot be read ({error.strerror}). Name a PEM file.")
+        source.report(key, f"{path} cannot be read ({error.strerror}). Name a PEM file.")
     return path

@@ -11,7 +11,7 @@ from freebusy_itip._adapters.accounts import CalendarAccount, MailServer, TextAc
 from freebusy_itip._core.availability.absences import Absences
 from freebusy_itip._core.model.people import mailbox_of
 from freebusy_itip._core.model.rules import Rules
-from freebusy_itip._service.settings.accounts import calendar_account, mail_servers
+from freebusy_itip._service.settings.accounts import calendar_account, mail_servers, pem_file
 from freebusy_itip._service.settings.checking import check
 from freebusy_itip._service.settings.imported import imported_path
 from freebusy_itip._service.settings.rules import absences_from, assistant_of, rules_from
@@ -33,6 +33,7 @@ class Settings:
     shared_mailbox: bool  # the IMAP mailbox is the owner's own: its Sent folder is proof, its inbox watched
     lmtp: tuple[str, int] | Path | None
     trust_authserv: str | None
+    smime_roots: Path | None  # a PEM file
     settle: timedelta
     poll: timedelta
     texts: TextAccount | None  # None: by mail, if at all
@@ -58,6 +59,7 @@ def settings_from(source: Source) -> Settings:
     calendar = calendar_account(document, source)
     smtp, imap = mail_servers(document, source)
     texts = text_account(document.reminders, source)
+    smime_roots = pem_file(mail.smime_roots, ("mail", "smime_roots"), source)
     source.raise_problems()
     assert smtp, "a missing server is one of the problems"
     return Settings(
@@ -72,6 +74,7 @@ def settings_from(source: Source) -> Settings:
         shared_mailbox=shared_mailbox,
         lmtp=source.resolve(mail.lmtp) if isinstance(mail.lmtp, Path) else mail.lmtp,
         trust_authserv=mail.trust_authserv,
+        smime_roots=smime_roots,
         settle=mail.settle,
         poll=mail.poll,
         texts=texts,

@@ -126,6 +126,7 @@ class MailTable(AccountTable):
     shared_mailbox: Annotated[bool | None, _read_by(forms.boolean)] = None
     lmtp: Annotated[tuple[str, int] | Path | None, _read_by(forms.or_off(urls.lmtp))] = None
     trust_authserv: Annotated[str | None, _read_by(forms.or_off(forms.domain))] = None
+    smime_roots: AnyPath = None
     settle: Annotated[timedelta, _read_by(forms.duration("minutes", "0", "1 hour"))] = timedelta(minutes=3)
     poll: Annotated[timedelta, _read_by(forms.duration("seconds", "0.05 s", "1 hour"))] = timedelta(
         seconds=60
