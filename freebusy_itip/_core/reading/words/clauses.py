@@ -245,7 +245,8 @@ def _wish(clause: Clause, denied: bool) -> Stance:
 
 
 def _names_only_a_day_or_time(clause: Clause) -> bool:
-    is_ours = clause.all(Rows) or clause.has("meet", "meeting", "take", "ask", "agent")
+    is_lettered = any(rows.letters and not rows.by_place for rows in clause.all(Rows))
+    is_ours = is_lettered or clause.has("meet", "meeting", "take", "ask", "agent")
     return bool(clause.whens) and not is_ours
 
 

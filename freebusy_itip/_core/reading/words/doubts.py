@@ -1,11 +1,14 @@
 """Reasons not to act on what a message seems to say: hedges, conditions, second thoughts."""
 
 from collections import defaultdict
+from itertools import dropwhile
 
 from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.findings import Findings
 from freebusy_itip._core.reading.words.phrases.scan import Stray
+
+_TERSE = 8  # tokens
 
 
 def drop_corrected(clauses: list[Clause]) -> None:
@@ -31,6 +34,8 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
+    if not found.picks and wanted and wanted[0].sentence.is_question:  # what led up to it is no hedge
+        clauses = list(dropwhile(lambda clause: clause.sentence is not wanted[0].sentence, clauses))
     if is_hedged(clauses, wanted, firm=bool(found.picks), timed=bool(found.times)):
         return Doubt.TENTATIVE
     return Doubt.UNEXPLAINED if wanted and _is_taken_back(wanted[-1], clauses) else None
@@ -90,7 +95,6 @@ def _objects(clause: Clause, answer: Clause) -> bool:
     is_refusal = clause.stance in (Stance.NO, Stance.TORN)
     if clause.link == "but" and (clause.sentence is answer.sentence or clause.start == 0):
         return is_refusal or clause.cues.get("not") == clause.start + 1
-    is_fragment = (
-        clause.sentence is not answer.sentence and clause.start and not clause.has("no", "yes", "good")
-    )
-    return is_refusal and bool(clause.negations or clause.has("no")) and not (clause.strange or is_fragment)
+    is_terse = len(clause.sentence.tokens) <= _TERSE
+    bears_on_it = clause.sentence is answer.sentence or is_terse or clause.has("no", "yes", "good")
+    return is_refusal and bool(clause.negations or clause.has("no")) and bears_on_it and not clause.strange

@@ -47,7 +47,11 @@ def _firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
         c.sentence is act.sentence for c in conditions for act in acts
     ):
         return Doubt.TENTATIVE
-    is_mixed = message.saying("ask", "still_wanted") or _moves(message) or message.has("either_way")
+    is_mixed = (
+        message.saying("ask", "still_wanted", "until_then", "invite")
+        or _moves(message)
+        or message.has("either_way")
+    )
     is_mixed = is_mixed or any(c.has("retraction") for c in message.clauses[message.clauses.index(acts[0]) :])
     is_choice = any(act.link == "or" or (act.sentence.is_question and not act.has("request")) for act in acts)
     return Doubt.UNEXPLAINED if is_mixed or is_choice else intent
@@ -135,6 +139,8 @@ def _about_the_booking(message: Message) -> Verdict | None:
         asks = any(clause.has("request") for clause in message.saying("ask", "move"))
         beside = [c for c in message.clauses if not asks or any(c.sentence is m.sentence for m in moves)]
         return Doubt.TENTATIVE if is_hedged(beside, moves, firm=False) else Intent.RESCHEDULE
+    if endings and all(map(_gives_up_something_else, endings)):
+        return Doubt.UNEXPLAINED
     if endings:
         return (
             Doubt.UNEXPLAINED
@@ -148,6 +154,12 @@ def _about_the_booking(message: Message) -> Verdict | None:
     if refusals:
         return Doubt.TENTATIVE if is_hedged(message.clauses, refusals) else Intent.RESCHEDULE
     return _booking_stands(message)
+
+
+def _gives_up_something_else(clause: Clause) -> bool:
+    """ "We no longer need the warehouse" may or may not end the meeting."""
+    verb = clause.cues.get("decline", clause.end)
+    return not clause.has("meeting", "meet", "cancel") and any(at > verb for at in clause.strange_at)
 
 
 def _picked_again(message: Message, ends_it: bool) -> Verdict:

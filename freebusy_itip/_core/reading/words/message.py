@@ -19,6 +19,7 @@ from freebusy_itip._core.reading.words.picks import Offer
 from freebusy_itip._core.reading.words.sentences import Sentence
 from freebusy_itip._core.reading.words.slots import Slot, find_slots
 from freebusy_itip._core.reading.words.stances import settle_stances
+from freebusy_itip._core.reading.words.weighing import weigh
 from freebusy_itip._core.reading.words.whereabouts import StatedZone, weigh_zones
 
 
@@ -53,7 +54,7 @@ class Message:
 
 
 def _asks_for_its_length(clause: Clause) -> bool:
-    if clause.link == "except" or clause.has("story", "past") and clause.stance is Stance.ASIDE:
+    if clause.link == "except" or (clause.has("story", "past") and clause.stance is Stance.ASIDE):
         return False
     if clause.has("length_wish"):
         return not clause.is_about_a_thing
@@ -61,7 +62,7 @@ def _asks_for_its_length(clause: Clause) -> bool:
         return False
     is_ours = clause.has("meet", "meeting", "take", "ask", "agent", "request", "offer")
     return is_ours or (
-        clause.strange < (3 if clause.stance is Stance.YES else 2) and not clause.is_about_a_thing
+        clause.strange < (5 if clause.stance is Stance.YES else 2) and not clause.is_about_a_thing
     )
 
 
@@ -79,6 +80,7 @@ def take_apart(sentences: list[Sentence], context: Context) -> Message:
 def _parse(sentences: list[Sentence], scene: Scene) -> tuple[list[Clause], StatedZone, list[Slot]]:
     clauses = [clause for sentence in sentences for clause in split_clauses(sentence, scene)]
     settle_stances(clauses)
+    weigh(clauses)
     drop_corrected(clauses)
     return clauses, *weigh_zones(clauses, find_slots(clauses, scene), scene)
 

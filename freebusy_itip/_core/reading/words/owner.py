@@ -20,7 +20,8 @@ def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
         return Doubt.TENTATIVE
     present = [c for c in message.clauses if c.stance is not Stance.ASIDE and not c.has("past", "farewell")]
     present += message.saying("invite")
-    if _has_wish(message) or names_details or any(_is_about_booking(clause) for clause in present):
+    is_friendly = message.has("social")
+    if message.minutes or names_details or any(_is_about_booking(clause, is_friendly) for clause in present):
         return Intent.ABOUT_BOOKING
     is_chat = (
         message.has("social", "past", "farewell") or sum(clause.strange for clause in message.clauses) >= 2
@@ -45,9 +46,12 @@ def _wavers(message: Message) -> bool:
     return first.has("unsure", "hedge", "query") and not first.has("social", "pleasantry", "past")
 
 
-def _is_about_booking(clause: Clause) -> bool:
+def _is_about_booking(clause: Clause, is_friendly: bool) -> bool:
+    """In a friendly note, it takes plainer words to make a day or a coffee a matter of business."""
     names_a_time = clause.stance in (Stance.YES, Stance.NO) and bool(clause.whens)
-    return names_a_time or (clause.has(*_ABOUT_BOOKING) and clause.strange < 2 + clause.has("meeting"))
+    is_pointed = clause.has("meeting", "request") or (names_a_time and clause.stance is Stance.YES)
+    allowed = (0 if is_friendly else 2) + is_pointed
+    return (names_a_time or clause.has(*_ABOUT_BOOKING)) and clause.strange <= allowed
 
 
 def _handing_over(message: Message) -> Intent | Doubt:
@@ -70,8 +74,9 @@ def _handing_over(message: Message) -> Intent | Doubt:
 def _may_be_a_wish(clause: Clause) -> bool:
     if clause.is_about_a_thing:
         return False
-    is_beside_order = not clause.sentence.tags.isdisjoint(("take", "agent")) or not clause.has("speaker")
-    return clause.has("meeting", "meet") or (
+    tags = clause.sentence.tags
+    is_beside_order = tags & {"take", "agent"} or not tags & {"speaker", "determiner", "other_person"}
+    return clause.has("meeting", "meet") or bool(
         is_beside_order and not (clause.strange or clause.has("whereabouts"))
     )
 
@@ -105,7 +110,8 @@ def _answer(message: Message, names_details: bool) -> Intent | Doubt | None:
     if message.saying("offer", "at_most") and message.minutes and not message.found.proposes:
         return Doubt.TENTATIVE if _is_qualified(message, "if") else Intent.OFFER_LENGTH
     first = spoken[0]
-    if not (first.has("approve", "refuse") or message.has("refuse_anywhere")):
+    refusals = [c for c in spoken if c.has("refuse_anywhere") and not c.has("past")]
+    if not (first.has("approve", "refuse") or any(c is first or c.strange < 2 for c in refusals)):
         return None
     if _has_wish(message) or names_details or any(c.whens and c.stance is not Stance.ASIDE for c in spoken):
         return Doubt.TENTATIVE if message.found.doubt else Intent.ABOUT_BOOKING

@@ -191,7 +191,7 @@ def _takes_the_rest(clause: Clause, group: Group, found: Findings) -> bool:
     if (
         clause.has("ask", "none_fit")
         or clause.sentence.is_question
-        or not (clause.has("yes", "good") or not clause.strange)
+        or not (clause.has("yes") or not (clause.strange or clause.has("counted")))
     ):
         return False
     if group is Group.OTHERS:

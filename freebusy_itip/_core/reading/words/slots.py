@@ -131,7 +131,10 @@ def _lends_its_day(days: _Run, times: _Run) -> bool:
         return same_sentence and days.clause.stance is times.clause.stance
     if days.timed or days.clause.stance is Stance.YES or days.clause.has("topic"):
         return not days.clause.has("past")
-    return same_sentence and days.clause.stance is times.clause.stance
+    # "On Monday I'm back at my desk, and free after 4"
+    is_scene = days.items[-1][0].end == times.clause.start and times.clause.link in ("and", "so")
+    is_neutral = days.clause.stance is Stance.UNKNOWN and not days.clause.negations
+    return same_sentence and (days.clause.stance is times.clause.stance or (is_scene and is_neutral))
 
 
 def _timed_slots(times: _Run, days: _Run | None, zones: dict[int, Zone]) -> Iterator[Slot]:

@@ -1,23 +1,19 @@
 """How a clause with no stance of its own takes one from its neighbours: "A and B clash"."""
 
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
-from freebusy_itip._core.reading.words.phrases.lengths import Length
 from freebusy_itip._core.reading.words.phrases.rows import Rows
 
 _TIGHT = ("and", "or")
-_LONGEST_LIST = 4  # clauses
 
 
 def settle_stances(clauses: list[Clause]) -> None:
     pairs = list(pairwise(clauses))
-    if clauses and clauses[0].link == "except":
-        _make_exception(clauses[0], clauses[0])
-    for before, clause in pairs:
+    for rule, clause in zip([*clauses[:1], *clauses], clauses, strict=False):
         if clause.link == "except":
-            _make_exception(before, clause)
+            _make_exception(rule, clause)
     for before, clause in pairs:
         _take_verdict(before, clause)
     for links in (_TIGHT, (*_TIGHT, ",", ":")):
@@ -25,15 +21,9 @@ def settle_stances(clauses: list[Clause]) -> None:
             _carry_forward(before, clause, links)
         for before, clause in reversed(pairs):
             _carry_back(before, clause, links)
-    for before, clause in pairs:
-        _go_on_with_story(before, clause)
-    for index, clause in enumerate(clauses):
-        if clause.link == "but" and _spoils(clause):
-            _withdraw(clauses[max(index - _LONGEST_LIST, 0) : index], clause)
     _follow_headings(clauses)
-    for clause in clauses:
-        if clause.stance is Stance.BARE and clause.phrases:
-            clause.stance = Stance.YES
+    for clause in filter(_is_open, clauses):
+        clause.stance = Stance.YES
 
 
 def _is_open(clause: Clause) -> bool:
@@ -97,29 +87,6 @@ def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
 def _opens_with_group(clause: Clause) -> bool:
     first = clause.whens[0].meaning
     return isinstance(first, Rows) and first.group is not None
-
-
-def _go_on_with_story(before: Clause, clause: Clause) -> None:
-    """ "We went on Friday and waited forty minutes"."""
-    is_told = before.stance is Stance.ASIDE and before.has("past", "story")
-    is_same_subject = clause.link == "and" and not clause.has("narration")
-    if is_told and is_same_subject and clause.stance is Stance.UNKNOWN and not clause.all(Rows):
-        clause.stance = Stance.ASIDE
-
-
-def _spoils(clause: Clause) -> bool:
-    """Whether what follows a "but" may be the reason why a time will not do."""
-    is_harmless = clause.whens or clause.all(Length) or clause.has("request", "social", "business", "neutral")
-    return not is_harmless and (clause.stance in (Stance.NO, Stance.UNKNOWN) or clause.has("past", "story"))
-
-
-def _withdraw(earlier: list[Clause], reason: Clause) -> None:
-    """ "Tuesday would be ideal, but the auditors are in" does not offer Tuesday."""
-    conceded = list(takewhile(lambda c: c.stance is Stance.YES and c.whens, reversed(earlier)))
-    conceded = [clause for clause in conceded if clause.sentence is conceded[0].sentence]
-    if any(clause.has("conceding") for clause in conceded):
-        for clause in conceded:
-            clause.stance = Stance.NO if reason.stance is Stance.NO else Stance.UNKNOWN
 
 
 def _follow_headings(clauses: list[Clause]) -> None:

@@ -100,11 +100,22 @@ def _narrows(week: Clause, clause: Clause) -> bool:
     return week is clause or week.stance is clause.stance or clause.stance is Stance.YES
 
 
+def _is_origin(phrase: Phrase, clause: Clause, scene: Scene) -> bool:
+    """In "move Friday's call to Wednesday next week", Friday is the booking's day."""
+    named = [days for days in clause.all(Days) if days.weekdays]
+    is_first = len(named) > 1 and named[0] is phrase.meaning and clause.has("move")
+    return is_first and scene.booked is not None and named[0].weekdays == (scene.booked.weekday(),)
+
+
 def _place(clause: Clause, week: Phrase, scene: Scene) -> bool:
     assert isinstance(week.meaning, Days)
     monday, placed = week.meaning.week or date.min, False
     for index, phrase in enumerate(clause.phrases):
-        if isinstance(phrase.meaning, Days) and phrase.meaning.weekdays:
+        if (
+            isinstance(phrase.meaning, Days)
+            and phrase.meaning.weekdays
+            and not _is_origin(phrase, clause, scene)
+        ):
             dates = tuple(monday + timedelta(weekday) for weekday in phrase.meaning.weekdays)
             coming = tuple(day for day in dates if day >= scene.today)
             if coming or week in clause.phrases:

@@ -168,7 +168,8 @@ def _with_hints(stated: StatedZone, zones: list[Zone], clauses: list[Clause], sc
     context = scene.context
     mentions = [zone.zones for zone in zones if zone.said is Said.MENTION]
     stands_alone = len(clauses) == 1 and not clauses[0].strange and not clauses[0].has("social")
-    wants_converting = len(set(mentions)) == 1 and any(clause.has("convert") for clause in clauses)
+    is_their_own = any(clause.all(Zone) and clause.has("speaker", "convert") for clause in clauses)
+    wants_converting = len(set(mentions)) == 1 and is_their_own and any(c.has("convert") for c in clauses)
     stands_alone = stands_alone or (wants_converting and not stated.unknown)
     if mentions and not stated.zones and not stated.conflict and (stands_alone or context.zone_candidates):
         answer = shared(context.zone_candidates, mentions[0], context.sent)

@@ -8,6 +8,21 @@ from freebusy_itip._core.reading.words.sentences import Cursor
 from freebusy_itip._core.reading.words.tokens import Kind
 
 LETTERS = "ABCDEF"
+_NO_NOUNS = (
+    "filler",
+    "yes",
+    "good",
+    "no",
+    "not",
+    "maybe",
+    "social",
+    "and",
+    "or",
+    "but",
+    "so",
+    "if",
+    "except",
+)
 
 
 class Group(StrEnum):
@@ -21,12 +36,13 @@ class Group(StrEnum):
 class Rows:
     letters: tuple[str, ...] = ()
     group: Group | None = None
+    by_place: bool = False  # "the first" may also be the first of something else
 
 
 def read_rows(cursor: Cursor, scene: Scene) -> Rows | None:
     offered = [row.letter for row in scene.context.offered]
     if offered and (group := cursor.take("rows")):
-        return Rows(group=Group(group))
+        return None if group == Group.OTHERS and cursor.at_unknown_word() else Rows(group=Group(group))
     named = bool(cursor.take("row_noun"))
     if named:
         cursor.take_text("#", "(", ":")
@@ -50,7 +66,8 @@ def read_place_in_list(cursor: Cursor, count: int) -> tuple[int, ...] | None:
     has_article = has_article or is_listed
     has_noun = bool(cursor.take("row_noun") or cursor.take("pronoun_one"))
     has_noun = bool(cursor.take("among")) or has_noun
-    is_other = cursor.at_unknown_word() or cursor.sees("month", "of", "counted", "meeting", "unit", "weekday")
+    is_noun = cursor.token().kind is Kind.WORD and not cursor.sees(*_NO_NOUNS)  # "the first draft"
+    is_other = is_noun or cursor.sees("month", "of", "counted", "meeting", "unit", "weekday")
     if not has_noun and (is_other or not has_article or cursor.sees("not_a_row")):
         return None
     if place == "middle":
@@ -62,7 +79,7 @@ def _by_place(cursor: Cursor, offered: list[str]) -> Rows | None:
     indexes = read_place_in_list(cursor, len(offered))
     if indexes is None:
         return None
-    return Rows(tuple(offered[n] if n < len(offered) else LETTERS[n] for n in indexes))
+    return Rows(tuple(offered[n] if n < len(offered) else LETTERS[n] for n in indexes), by_place=True)
 
 
 def _letter(cursor: Cursor, named: bool) -> str | None:

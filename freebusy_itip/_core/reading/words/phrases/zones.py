@@ -148,12 +148,15 @@ def _whereabouts(cursor: Cursor, scene: Scene) -> Zone | None:
 
 def _bare_place(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
     token, opens = cursor.token(), cursor.token(-1).kind is Kind.MARK
+    if cursor.follows("greeting", "sign_off"):  # "Hi Douglas"
+        return None
     if after_clock and cursor.take("in"):
         cursor.take("the")
     elif not (after_clock or opens or token.raw[:1].isupper()):
         return None
     elif token.text in cursor.sentence.lexicon.listed("also_names") and cursor.token(-1).text == ",":
         after_clock = False
+    is_addressee = cursor.follows("to")  # "say hello to Sydney for me"
     zones = _place(cursor, scene, any_case=after_clock or opens)
     if zones is None:
         is_abbreviation = token.raw.isupper() and 2 < len(token.raw) < 6 and token.raw.endswith("T")
@@ -161,7 +164,7 @@ def _bare_place(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
             return None
         cursor.at += 1
         return Zone((), word=token.text)
-    if cursor.take("here"):
+    if not is_addressee and cursor.take("here"):
         return Zone(zones, Said.WHEREABOUTS)
     is_label = after_clock and not cursor.at_unknown_word() and not cursor.sees("venue")
     return Zone(zones, Said.LABEL if is_label else Said.MENTION)

@@ -1,0 +1,85 @@
+"""Weighs clauses against each other, so that the answer counts for more than the chat around it."""
+
+from collections.abc import Callable
+from itertools import takewhile
+
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.phrases.days import Days
+from freebusy_itip._core.reading.words.phrases.lengths import Length
+from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+
+_LONGEST_LIST = 4  # clauses
+_ACTS = ("take", "agent", "ask", "cancel", "decline", "confirm", "invite", "none_fit")
+
+
+def weigh(clauses: list[Clause]) -> None:
+    for index, clause in enumerate(clauses):
+        earlier = clauses[max(index - _LONGEST_LIST, 0) : index]
+        if clause.link == "and" and earlier:
+            _go_on_with_story(earlier[-1], clause)
+        if clause.link == "but" and _spoils(clause):
+            _withdraw(earlier, clause)
+        if clause.stance is Stance.YES and clause.has("those_days") and not clause.whens:
+            _take_up(earlier)
+        if earlier and _chooses_something_else(earlier[-1], clause):
+            clause.stance = Stance.ASIDE
+    _set_chat_aside(clauses)
+
+
+def _last_named(clauses: list[Clause], fits: Callable[[Clause], bool]) -> list[Clause]:
+    """The list of days or times with which these clauses end."""
+    named = list(takewhile(lambda clause: clause.whens and fits(clause), reversed(clauses)))
+    return [clause for clause in named if clause.sentence is named[0].sentence]
+
+
+def _go_on_with_story(before: Clause, clause: Clause) -> None:
+    """ "We went on Friday and waited forty minutes"."""
+    is_told = before.stance is Stance.ASIDE and before.has("past", "story")
+    if is_told and clause.stance is Stance.UNKNOWN and not (clause.has("narration") or clause.all(Rows)):
+        clause.stance = Stance.ASIDE
+
+
+def _spoils(clause: Clause) -> bool:
+    """Whether what follows a "but" may be the reason why a time will not do."""
+    is_harmless = clause.whens or clause.all(Length) or clause.has("request", "social", "business", "neutral")
+    return not is_harmless and (clause.stance in (Stance.NO, Stance.UNKNOWN) or clause.has("past", "story"))
+
+
+def _withdraw(earlier: list[Clause], reason: Clause) -> None:
+    """ "Tuesday would be ideal, but the auditors are in" does not offer Tuesday."""
+    conceded = _last_named(earlier, lambda clause: clause.stance is Stance.YES)
+    if any(clause.has("conceding") for clause in conceded):
+        for clause in conceded:
+            clause.stance = Stance.NO if reason.stance is Stance.NO else Stance.UNKNOWN
+
+
+def _take_up(earlier: list[Clause]) -> None:
+    """ "I'm at home on Monday and Tuesday, so either day is fine"."""
+    for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN and not c.negations):
+        clause.stance = Stance.YES
+
+
+def _chooses_something_else(before: Clause, clause: Clause) -> bool:
+    """ "Video or phone, either is fine" takes no row."""
+    is_choice = before.link == "or" and not before.whens
+    is_near = before.sentence is clause.sentence or before.has("remote", "venue")
+    return is_choice and is_near and any(rows.group is Group.ALL for rows in clause.all(Rows))
+
+
+def _set_chat_aside(clauses: list[Clause]) -> None:
+    """Beside a plain answer, a wish that is mostly unknown words is likelier to be about something else."""
+    wanted = [clause for clause in clauses if clause.stance is Stance.YES and clause.whens]
+    plain = {id(clause.sentence) for clause in wanted if not _is_loose(clause)}
+    has_order = any(clause.affirms(*_ACTS) for clause in clauses)
+    for clause in filter(_is_loose, wanted):
+        if (plain or has_order) and id(clause.sentence) not in plain:
+            clause.stance = Stance.ASIDE
+
+
+def _is_loose(clause: Clause) -> bool:
+    if clause.all(Rows):  # "B I could only do from the car"
+        return clause.has("conceding") and clause.strange > (0 if clause.has("only") else 1)
+    if clause.has("meet", "take", "ask", "agent", "request", "move", "prefer"):
+        return False
+    is_suspect = clause.has("business") or any(days.past for days in clause.all(Days))
+    return clause.strange > (0 if is_suspect else 2)
