@@ -1,0 +1,134 @@
+"""The commands that show your time as the assistant sees it."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._frontends.cli.app import JsonOption, app, open_desk
+from freebusy_itip._frontends.cli.terminal import say
+from freebusy_itip._frontends.years import YEARS
+
+GroupOption = Annotated[
+    str | None, typer.Option("--group", metavar="GROUP", help="See it as this group, not the default one.")
+]
+_TIME_HELP = 'Like "thu 14:00" or 2027-01-21T14:00.'
+
+
+@app.command()
+def week(
+    context: typer.Context,
+    next_week: Annotated[bool, typer.Option("--next", help="Start on next Monday.")] = False,
+    start: Annotated[str | None, typer.Option("--from", metavar="DATE", help="Start on this day.")] = None,
+    group: GroupOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw seven days from today: free, busy, held, booked and closed time.
+
+    Example: freebusy week --next --group Family
+    """
+    from rich.console import Console
+
+    from freebusy_itip._frontends.week import week_picture
+    from freebusy_itip._service.seeing import Seeing
+
+    if next_week and start is not None:
+        raise typer.BadParameter("Give --next or --from, not both.")
+    with open_desk(context) as desk:
+        zone, now = desk.workplace.rules.zone, desk.workplace.now()
+        first = now.astimezone(zone).date() if start is None else _typed_day(start, zone, now)
+        first += timedelta(7 - first.weekday() if next_week else 0)
+        days = [first + timedelta(offset) for offset in range(7)]
+        if not as_json:
+            console = Console(soft_wrap=True)
+            console.print(week_picture(desk, days, ascii_only=console.options.ascii_only, group=group))
+            return
+        seeing = Seeing(desk.workplace, group)
+        shown = [
+            {"date": day.isoformat(), "time": [{"state": one.state, **asdict(one.span)} for one in stretches]}
+            for day, stretches in seeing.days(days).items()
+        ]
+    _print_json({"zone": zone.key, "group": seeing.group.name, "days": shown})
+
+
+@app.command()
+def why(
+    context: typer.Context,
+    when: Annotated[str, typer.Argument(metavar="TIME", help=_TIME_HELP)],
+    group: GroupOption = None,
+    minutes: Annotated[
+        int | None, typer.Option(min=1, max=1440, help="The length, if not the group's.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Name every rule and calendar that blocks a time, or say that it is free.
+
+    Example: freebusy why "thu 14:00" --minutes 45
+    """
+    from freebusy_itip._core.writing.times import span_text
+    from freebusy_itip._frontends.typed_times import typed_start
+    from freebusy_itip._service.seeing import Seeing
+
+    with open_desk(context) as desk:
+        seeing, zone = Seeing(desk.workplace, group), desk.workplace.rules.zone
+        start = typed_start(when, zone, desk.workplace.now())
+        answer = seeing.why(start, timedelta(minutes=minutes) if minutes else None)
+    name, causes = seeing.group.name, answer.causes
+    if as_json:
+        _print_json(
+            {**asdict(answer.span), "group": name, "free": not causes, "causes": [*map(asdict, causes)]}
+        )
+        return
+    say(f"{span_text(answer.span, zone)} is {'not ' if causes else ''}free for {name}.")
+    say(*(f"- {cause.text}" for cause in causes))
+
+
+@app.command()
+def zones(
+    context: typer.Context,
+    when: Annotated[str | None, typer.Argument(metavar="[TIME]", help=_TIME_HELP)] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the time now, or another time, in your zone and in each zone that a guest has stated.
+
+    Example: freebusy zones "thu 14:00"
+    """
+    from freebusy_itip._core.writing.times import moment_text
+    from freebusy_itip._frontends.typed_times import typed_start
+    from freebusy_itip._service.seeing import Seeing
+
+    with open_desk(context) as desk:
+        now, people = desk.workplace.now(), Seeing(desk.workplace).zones()
+        moment = now if when is None else typed_start(when, desk.workplace.rules.zone, now)
+    if as_json:
+        _print_json(
+            [
+                {**asdict(person), "zone": zone.key, "time": moment.astimezone(zone).isoformat()}
+                for person, zone in people
+            ]
+        )
+        return
+    for person, zone in people:
+        who = f"{person.name} <{person.address}>" if person.name else person.address
+        say(f"{moment_text(moment, zone):<30} {zone.key:<22} {who}")
+
+
+def _typed_day(text: str, zone: ZoneInfo, now: datetime) -> date:
+    from freebusy_itip._frontends.typed_times import typed_start
+
+    with suppress(ValueError):
+        if (day := date.fromisoformat(text.strip())).year in YEARS:
+            return day
+    with suppress(BadInput):
+        if text.strip():
+            return typed_start(f"{text} 23:30", zone, now).astimezone(zone).date()
+    raise BadInput(f'{text!r} is not one clear day. Write it like "18 jan" or 2027-01-18.')
+
+
+def _print_json(value: object) -> None:
+    print(json.dumps(value, default=lambda moment: f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}", indent=2))
