@@ -44,7 +44,7 @@ PROVIDERS = (
     Provider(
         "Gmail",
         calendar="https://apidata.googleusercontent.com/caldav/v2/{address}/user",
-        advice="Google's calendar needs a command that prints a fresh OAuth token; its mail, an app password.",
+        advice="Google's calendar needs a command that prints an OAuth token; its mail, an app password.",
         imap="imaps://imap.gmail.com",
         smtp="smtps://smtp.gmail.com",
         domains=("gmail.com", "googlemail.com"),

@@ -4,7 +4,6 @@ from datetime import datetime
 import dns.resolver
 import pytest
 
-import freebusy_itip._frontends.cli.setup  # noqa: F401 - registers the commands
 from freebusy_itip._service.settings.editing import edit_settings
 from server_fixtures.certificates import Certificates
 from tests.commands.conftest import command

@@ -21,7 +21,6 @@ class FakeDns:
 
 
 if __name__ == "__main__":
-    import freebusy_itip._frontends.cli.setup  # noqa: F401 - registers the commands
     from freebusy_itip._frontends.cli import main
 
     dns.resolver.default_resolver = FakeDns(json.loads(os.environ["FAKE_DNS"]))

@@ -259,6 +259,17 @@ def test_a_command_may_fetch_the_secret_but_not_contain_it(at_the_secret, path, 
     assert radicale.password not in everything_in(path.parent)
 
 
+@pytest.mark.parametrize("words", ["yes", "yes please", "hostname"])
+def test_words_that_happen_to_name_a_program_are_not_run(at_the_secret, words):
+    assert at_the_secret.says(words).remark.startswith("That is neither")
+
+
+def test_a_user_name_may_be_a_uuid(terminal):
+    uuid = "3f9a7c1e-5b2d-4f6a-8c0e-1a2b3c4d5e6f"
+    terminal.answers(address=DANA, calendar="nextcloud cloud.whitfield.example", calendar_user=uuid)
+    assert not terminal.says(uuid).accepted
+
+
 def test_a_refused_login_is_asked_again_with_the_way_back(at_the_secret, monkeypatch):
     monkeypatch.setenv("OLD", "outdated")
     remark = at_the_secret.says("OLD").remark
@@ -273,6 +284,29 @@ def test_a_text_channel_takes_the_name_of_its_secret(terminal, connected, monkey
     assert not terminal.says("tgram://123456789:abcdefg/42").accepted
     terminal.answers(text_url="TEXTS", checks="no")
     assert load_settings(connected).texts.url() == "tgram://123456789:abcdefg/42"
+
+
+def test_imessage_is_refused_over_plain_http(terminal, connected):
+    terminal.answers(address="redo texts", texts="imessage")
+    assert "unencrypted" in terminal.says("http://mac.whitfield.example:1234").remark
+    terminal.answers(bluebubbles="https://mac.whitfield.example", imessage_to="+15550100")
+    terminal.answers(bluebubbles_secret="CALDAV_PASSWORD", checks="no")
+    assert load_settings(connected).texts.to == "+15550100"
+
+
+def test_a_file_that_is_broken_elsewhere_keeps_the_answers_until_it_is_mended(chat, configure, connected):
+    configure({"groups.work.bufer": 5})
+    chat.answers(name="Dana W.")
+    chat.skips_to("checks")
+    assert 'Did you mean "buffer"?' in chat.says("no").remark
+    configure({"groups.work.bufer": None})
+    assert chat.answers(checks="no").finished
+    assert load_settings(connected).rules.owner.name == "Dana W."
+
+
+def test_a_value_where_a_table_belongs_stops_no_question(command, path):
+    path.write_text('mail = "dana@whitfield.example"')
+    assert command("--config", path, "setup", "--answer", DANA).status == 0
 
 
 def test_fastmail_needs_only_a_yes_before_the_login(terminal):

@@ -102,7 +102,6 @@ def test_from_no_settings_to_a_first_held_offer(
         assert terminal.process.wait() == 0
     assert radicale.events("Work") == []
     assert not {radicale.password, dovecot.password} & set(path.read_text().split('"'))
-    print(path.read_text())
 
     dana_sends([LUKAS], "My assistant will find us a time next week.", cc=[AGENT])
     for minutes in (1, 5):  # one pass fetches the mail, and one finds that it has settled

@@ -91,29 +91,30 @@ class Checkup:
                 self._causes[check] = Check.SECRETS
         if problems:
             raise Failed("\n".join(dict.fromkeys(problems)))
-        return "Each can be had."
+        return "None is missing."
 
     def _times(self) -> str:
         rules, calendars = self._settings.rules, self._desk.workplace.calendars
         with rehearsal(self._desk, with_mail=False) as thread:
             self._rehearsed = thread
-            self._hold_was_there = any(calendars.read(hold.uid) for hold in thread.holds)
-        if not thread.offers:
+            self._hold_was_there = all(calendars.read(hold.uid) for hold in thread.holds)
+        if thread.questions:
             raise Skipped("They come with the test hold.")
-        if not (rows := thread.offers[0].rows):
+        offered = [row.span for offer in thread.offers for row in offer.rows]
+        if not (spans := offered or [hold.span for hold in thread.holds]):
             raise Failed(
                 f"No time is free for {rules.default_group}. Widen its windows or horizon, "
                 "or take a calendar that is always busy out of calendar.read."
             )
-        return "\n".join(span_text(row.span, rules.zone) for row in rows)
+        return "\n".join(span_text(span, rules.zone) for span in spans)
 
     def _hold(self) -> str:
         thread = self._rehearsed
-        if not thread.holds:
-            raise Failed(" ".join(question.text for question in thread.questions))
+        if thread.questions:
+            raise Failed(thread.questions[0].text.partition("\n")[2].strip())  # after its opening line
         if not self._hold_was_there:
             raise Failed("The server took the hold, but does not give it back. Try another calendar.write.")
-        if self._desk.workplace.calendars.read(thread.holds[0].uid):
+        if any(self._desk.workplace.calendars.read(hold.uid) for hold in thread.holds):
             raise Failed("The hold cannot be removed. Delete it yourself, and let the login delete events.")
         return "Written, read back and removed."
 

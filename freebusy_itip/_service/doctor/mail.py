@@ -70,7 +70,7 @@ def _authserv_cure(place: Workplace) -> str:
             if proof_of(mail, server) is Proof.PASSED:
                 return f'Or, if {server} is your own server, set mail.trust_authserv = "{server}". {_ONLY_IF}'
             return (
-                f"Or have DMARC pass for your domain: {server} checked your mail and does not say that it did. "
+                f"Or have DMARC pass for your domain: {server} does not say that it did. "
                 f'Then consider mail.trust_authserv = "{server}".'
             )
     return (

@@ -1,26 +1,37 @@
-"""The engine's self-test, run so that its hold never stays on the calendar."""
+"""The engine's self-test, run so that it leaves nothing behind: no hold, no question, no queued mail."""
 
+import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
+from freebusy_itip._core.model.effects import SendMail
+from freebusy_itip._core.model.inputs import SelfTest
 from freebusy_itip._core.model.thread import Thread
-from freebusy_itip._service.courier import MailWaits
 from freebusy_itip._service.desk import Desk
 
 
 @contextmanager
 def rehearsal(desk: Desk, *, with_mail: bool) -> Iterator[Thread]:
-    """A test that fails or is interrupted returns no thread, so its thread is found as the one that is new."""
+    """The thread is named before anything is written, so that it can be cleared after Ctrl-C too."""
+    journal = desk.workplace.store.journal
     with desk.lock():
-        before = _holding(desk)
+        if with_mail and desk.collector:  # so that the owner's reply counts as new mail
+            desk.collector.collect()
+        thread_id = desk.loop.new_thread(f"test {secrets.token_hex()}").id
         try:
-            yield desk.self_test(with_mail=with_mail)
+            desk.loop.step(thread_id, [SelfTest(desk.owner, with_mail)])
+            yield journal.thread(thread_id)
         finally:
-            for thread_id in _holding(desk) - before:
-                with suppress(MailWaits):  # the calendar is written first
-                    desk.end_self_test(thread_id)
+            _clear(desk, journal.thread(thread_id))
 
 
-def _holding(desk: Desk) -> set[str]:
-    place = desk.workplace
-    return {thread.id for thread in place.store.journal.with_events(place.now())}
+def _clear(desk: Desk, thread: Thread) -> None:
+    store = desk.workplace.store
+    with store.database.transaction():
+        for job in store.outbox.jobs(thread.id):
+            if isinstance(job.effect, SendMail):
+                store.outbox.drop(job)
+    if thread.holds:
+        desk.loop.step(thread.id, [SelfTest(desk.owner, over=True)])
+    if thread.questions:  # the calendar refused the hold
+        desk.decline(thread.id)

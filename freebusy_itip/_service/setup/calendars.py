@@ -47,7 +47,8 @@ def _present_busy(draft: Draft) -> str:
 
 
 def _ask_busy(draft: Draft) -> Prompt:
-    text = f'Which calendars count as busy, besides "{draft.get("calendar", "write")}"? Say all, none, or list them.'
+    write = draft.get("calendar", "write")
+    text = f'"{write}" counts as busy. Which others do? Say all or none, or list their numbers.'
     return _listing(draft, text, _present_busy(draft))
 
 

@@ -21,7 +21,7 @@ _STEPS = {step.key: step for step in (*connecting.STEPS, *preferences.STEPS)}
 _LONGEST_ANSWER = 1000
 _REDO = "redo"  # the note that names the question to ask out of turn
 _SECRET = (
-    "That looks like a password or token, so I have not kept it. I never need the secret itself. "
+    "That looks like a password or token, so I have not kept it. I never need the secret itself.\n"
     "If it was one and others can read this, replace it. If it was not, write it another way."
 )
 _CONNECT = Question(
@@ -31,8 +31,8 @@ _CONNECT = Question(
 )
 _CHECKS = Question(
     "checks",
-    "That was the last question. Shall I save the settings and try them out? I make and remove a test hold,\n"
-    "and send you a test mail. (`no` finishes without these checks.)",
+    "Shall I try the settings out? I make and remove a test hold, and send you a test mail.\n"
+    "(`no` finishes without these checks.)",
     "yes",
 )
 _CHECKS_AGAIN = Question(
@@ -95,9 +95,7 @@ class Setup:
             _reopen(draft, redo[1])
             return Outcome(True)
         question = _question(self._draft())  # on a copy: the lists in `draft` stay as they were shown
-        if answer not in (question.default, *question.choices) and looks_like_a_secret(
-            answer, secret_variables(draft)
-        ):
+        if not _is_expected(question, answer) and looks_like_a_secret(answer, secret_variables(draft)):
             raise BadInput(_SECRET)
         if question is _CONNECT:
             raise BadInput("There is nothing more that I can ask here.")
@@ -131,6 +129,14 @@ class Setup:
         draft.notes[_CHECKS.key] = not any(finding.failed for finding in findings)
         draft.save()
         return Outcome(True, findings=tuple(findings))
+
+
+def _is_expected(question: Question, answer: str) -> bool:
+    """Where Nextcloud's accounts come from a directory, a user's name is a UUID."""
+    is_uuid = re.fullmatch(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", answer.lower())
+    return answer in (question.default, *question.choices) or bool(
+        is_uuid and question.key == "calendar_user"
+    )
 
 
 def _can_ask(draft: Draft, step: Step) -> bool:

@@ -16,12 +16,13 @@ from freebusy_itip._service.settings import forms, urls
 from freebusy_itip._service.setup.draft import Draft
 
 HOW_TO_NAME = (
-    "Do not type it here. Give the NAME of an environment variable that holds it, "
+    "Do not type it here. Give the NAME of an environment variable that holds it,\n"
     "or a command that prints it, such as `pass show freebusy`."
 )
 _NO_SUCH_SOURCE = (
-    "That is neither an environment variable that is set here, nor a program. To set a variable, stop with "
-    "Ctrl-C, run `read -rs NAME && export NAME`, paste the secret, and run `freebusy setup` again."
+    "That is neither an environment variable that is set here, nor a command or a script's path.\n"
+    "To set a variable, stop with Ctrl-C, run `read -rs APP_PASSWORD && export APP_PASSWORD`,\n"
+    "paste the secret, and start setup again."
 )
 LOGIN_STEMS = ("password", "token")
 
@@ -42,7 +43,7 @@ def set_source(draft: Draft, table: str, stem: str, answer: str) -> None:
     else:
         variable, command = None, answer
         words, folder = forms.command(answer), _folder(draft)
-        if not shutil.which(folder / words[0] if os.sep in words[0] else words[0]):
+        if not _is_a_command(words, folder):
             raise BadInput(_NO_SUCH_SOURCE)
         secret = secrets.from_command(words, folder, f"{table}.{stem}_command")()
         if any(secret in word for word in words[1:]):
@@ -86,6 +87,13 @@ def mail_server(draft: Draft, protocol: str) -> MailServer | None:
         return None
     login = _login(draft, "mail", url.user, f"{protocol}_") or _login(draft, "mail", url.user)
     return MailServer(url.host, url.port, url.security, login if url.user else None, _ca_file(draft, "mail"))
+
+
+def _is_a_command(words: tuple[str, ...], folder: Path) -> bool:
+    """A lone word is more likely a password, and `yes` an answer, than a program that should be run."""
+    if os.sep in words[0]:
+        return bool(shutil.which(folder / words[0]))
+    return len(words) > 1 and words[0] != "yes" and bool(shutil.which(words[0]))
 
 
 def _login(draft: Draft, table: str, user: str, prefix: str = "") -> Login | None:

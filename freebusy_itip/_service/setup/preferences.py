@@ -10,7 +10,7 @@ from zoneinfo import available_timezones
 
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.people import mailbox_of
-from freebusy_itip._service.settings import forms
+from freebusy_itip._service.settings import forms, urls
 from freebusy_itip._service.settings.editing import check_value
 from freebusy_itip._service.settings.schema import FAMILY_DEFAULTS, GroupTable
 from freebusy_itip._service.setup import calendars, logins
@@ -43,7 +43,7 @@ def _setting(
             draft.set(*spelled(draft), to=None)
             return
         value = check_value(key, answer)
-        if answer != present(draft):
+        if answer != (present(draft) or usual):
             draft.set(*spelled(draft), to=value)
 
     return Step(name, lambda draft: Prompt(text, present(draft) or usual), read, applies, terminal_only)
@@ -100,8 +100,10 @@ def _ask_sends(draft: Draft) -> Prompt:
 
 def _read_sends(draft: Draft, answer: str) -> None:
     way = draft.notes["sends"] = chosen_name(answer, _ask_sends(draft).choices)
-    if way != "alias":
-        draft.set("assistant", "email", to=_ways_to_send(draft)[way])
+    if way == "own":
+        draft.set("assistant", "email", to=draft.get("owner", "email"))
+    elif way == "plus" and draft.get("assistant", "email") != _ways_to_send(draft)[way]:
+        draft.set("assistant", "email", to=None)  # the default, which follows the owner's address
 
 
 def _ask_alias(draft: Draft) -> Prompt:
@@ -148,7 +150,9 @@ def _ask_auto_book(draft: Draft) -> Prompt:
 
 
 def _read_auto_book(draft: Draft, answer: str) -> None:
-    draft.notes["auto_book"] = is_yes(answer)  # it widens what the assistant may do, so it is written last
+    draft.notes["auto_book"] = is_yes(answer)  # a yes widens what the assistant may do, so it is written last
+    if not is_yes(answer) and draft.get("owner", "auto_book"):
+        draft.set("owner", "auto_book", to=False)
 
 
 def _channel(draft: Draft) -> str:
@@ -175,8 +179,22 @@ def _read_texts(draft: Draft, answer: str) -> None:
 
 
 def _ask_text_url(draft: Draft) -> Prompt:
-    text = f"Texts go through an Apprise URL, such as {_APPRISE_FORMS[_channel(draft)]}. Where does it come from?"
+    text = f"Where does the Apprise URL come from? It looks like {_APPRISE_FORMS[_channel(draft)]}."
     return Prompt(f"{text}\n{logins.HOW_TO_NAME}", logins.source_of(draft, "reminders", "text_url"))
+
+
+def _ask_bluebubbles(draft: Draft) -> Prompt:
+    return Prompt("What is the URL of your BlueBubbles server?", draft.text("reminders", "bluebubbles_url"))
+
+
+def _read_bluebubbles(draft: Draft, answer: str) -> None:
+    url = str(check_value(("reminders", "bluebubbles_url"), answer))
+    if urls.is_in_the_clear(url) and yes_or_no(draft.get("reminders", "bluebubbles_insecure")) == "no":
+        raise BadInput(
+            "With http:// the password would travel unencrypted. Give an https:// URL, or, on a network "
+            "that you trust, put bluebubbles_insecure = true under [reminders] in the settings file."
+        )
+    draft.set("reminders", "bluebubbles_url", to=url)
 
 
 def _ask_bluebubbles_secret(draft: Draft) -> Prompt:
@@ -198,8 +216,8 @@ def _travels(draft: Draft) -> bool:
 
 def _ask_travel(draft: Draft) -> Prompt:
     return Prompt(
-        "Should work offers leave time to travel to your meetings in person? For that I read each event's\n"
-        "location and video link, and nothing else of it. (yes or no)",
+        "Should work offers leave time to travel to your meetings in person? For that I also read each\n"
+        "event's location and video link. (yes or no)",
         yes_or_no(_travels(draft)),
     )
 
@@ -210,7 +228,6 @@ def _read_travel(draft: Draft, answer: str) -> None:
 
 
 _WORK = GroupTable()
-_IMESSAGE = partial(_setting, applies=_by_imessage, terminal_only=True)
 
 STEPS = (
     _setting("name", ("owner", "name"), "What is your name, as guests should see it?"),
@@ -256,9 +273,13 @@ STEPS = (
         lambda draft: _channel(draft) in _APPRISE_FORMS,
         terminal_only=True,
     ),
-    _IMESSAGE("bluebubbles", ("reminders", "bluebubbles_url"), "What is the URL of your BlueBubbles server?"),
-    _IMESSAGE(
-        "imessage_to", ("reminders", "imessage_to"), "What is your own number or Apple ID in iMessage?"
+    Step("bluebubbles", _ask_bluebubbles, _read_bluebubbles, _by_imessage, terminal_only=True),
+    _setting(
+        "imessage_to",
+        ("reminders", "imessage_to"),
+        "What is your own number or Apple ID in iMessage?",
+        applies=_by_imessage,
+        terminal_only=True,
     ),
     Step(
         "bluebubbles_secret",
