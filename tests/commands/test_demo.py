@@ -2,24 +2,32 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
-import pytest
 
-
-@pytest.mark.parametrize(
-    ("today", "booked"),
-    [
-        ("2027-03-12T12:00Z", "5:00 to 5:30 pm"),  # America's clocks go forward first
-        ("2027-10-31T23:30-07:00", "5:00 to 5:30 pm"),  # and go back last
-        ("2027-12-20T00:30-08:00", "6:00 to 6:30 pm"),  # a week that ends the year
-    ],
-)
-def test_the_demo_books_lukas_at_a_decent_hour_on_any_date(command, today, booked):
-    shown = command("--now", today, "demo")
+def test_a_scene_stands_alone_though_it_goes_on_from_another(command):
+    shown = command("--now", "2027-10-31T23:30-07:00", "demo", "Booking")  # America's clocks go back last
     assert (shown.status, shown.err) == (0, "")
-    assert len(re.findall(r"\b[ABC]\. \w{3} \d+ \w{3}, ", shown.out)) == 3
-    assert re.search(rf"When: Wed \d+ \w+, {booked} CES?T", shown.out)
+    assert re.findall(r"^(\d+)\. ", shown.out, re.MULTILINE) == ["2"]
+    assert "When: Wed 3 Nov, 5:00 to 5:30 pm CET" in shown.out
     assert shown.out.count("METHOD:REQUEST") == shown.out.count("Subject: Booked: Lukas") == 1
+
+
+def test_the_scenes_are_listed_as_the_docs_list_them(command):
+    listed = re.findall(r"^ ?(\d+)  (\S+)", command("demo", "--list").out, re.MULTILINE)
+    page = (Path(__file__).parents[2] / "docs" / "demo.md").read_text(encoding="utf-8")
+    assert len(listed) == 15
+    assert listed == re.findall(r"^\| (\d+) \| `(\S+)`", page, re.MULTILINE)
+
+
+def test_a_mistyped_scene_gets_the_nearest_name_and_nothing_is_played(command):
+    shown = command("demo", "offer", "travle")
+    assert (shown.status, shown.out) == (65, "")
+    assert "Did you mean travel?" in shown.err
+
+
+def test_scenes_cannot_be_mixed_with_play(command):
+    assert command("demo", "travel", "--play").status == 64
 
 
 def test_the_demo_plays_piped_replies_on_an_ascii_terminal():

@@ -60,16 +60,29 @@ def run(context: typer.Context) -> None:
 @app.command()
 def demo(
     context: typer.Context,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[SCENE]...", help="The scenes to play. Default: all.")
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="Name the scenes.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Type the guest's replies yourself.")] = False,
 ) -> None:
-    """Watch a meeting get booked, on embedded servers. Needs no settings, account or network.
+    """Watch meetings get booked, on embedded servers. Needs no settings, account or network.
 
-    Example: freebusy demo --play
+    Example: freebusy demo trial travel
     """
-    from freebusy_itip._frontends.demo.story import run_demo
+    from freebusy_itip._frontends.demo import story
+    from freebusy_itip._frontends.demo.scenes import scenes_named
 
+    if bool(names) + listing + play > 1:
+        raise typer.BadParameter("Give scenes, --list or --play, and only one of these.")
+    if listing:
+        print(story.programme())
+        return
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers are stopped
     try:
-        run_demo(context.obj.now, play=play)
+        if play:
+            story.play_as_guest(context.obj.now)
+        else:
+            story.play_scenes(context.obj.now, scenes_named(names or []))
     finally:
         signal.signal(signal.SIGTERM, before)

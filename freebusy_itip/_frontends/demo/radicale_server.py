@@ -11,6 +11,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Self
@@ -92,6 +93,11 @@ class RadicaleServer:
 
     def delete(self, calendar_name: str, uid: str) -> None:
         self._request("DELETE", self._hrefs(calendar_name)[uid])
+
+    def delete_all(self, calendar_name: str, but_for: Callable[[str], bool]) -> None:
+        for uid, href in self._hrefs(calendar_name).items():
+            if not but_for(uid):
+                self._request("DELETE", href)
 
     def events(self, calendar_name: str) -> list[icalendar.Event]:
         return [event for _, event in self._stored(calendar_name)]
