@@ -100,7 +100,7 @@ def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
             continue
         if phrase := phrases.get(at):
             phrase_end = phrase.end
-        elif at >= rivals_end and (link := _link(sentence, at)):
+        elif at >= rivals_end and (link := _link(sentence, at) or _contrast(clause, at, phrases)):
             yield from _closed(clause, at)
             clause = Clause(sentence, at, _stronger(clause, link[0]))
             known_end = max(known_end, link[1])
@@ -121,6 +121,15 @@ def _link(sentence: Sentence, at: int) -> tuple[str, int] | None:
         return "except", marks["but"].end
     links = [(tag, marks[tag].end) for tag in _LINKS if tag in marks]
     return max(links, key=lambda link: link[1], default=None)
+
+
+def _contrast(clause: Clause, at: int, phrases: dict[int, Phrase]) -> tuple[str, int] | None:
+    """The "not" of "Thursday not Friday" starts a clause."""
+    if "not" not in clause.sentence.marks[at] or not clause.phrases or at + 1 not in phrases:
+        return None
+    last = clause.phrases[-1]
+    is_alike = last.end == at and type(last.meaning) is type(phrases[at + 1].meaning)
+    return (",", at) if is_alike and clause.sentence.has_habit("early_negation") else None
 
 
 def _is_empty(clause: Clause) -> bool:
@@ -199,7 +208,17 @@ def _sounds_out(clause: Clause) -> bool:
     is_invitation = (clause.has("meet") and not clause.all(Rows)) or (
         clause.has("instead") and clause.has("request")
     )
-    return is_subject or is_search or (is_invitation and clause.strange < 2)
+    return is_subject or is_search or (is_invitation and clause.strange < 2) or _floats_a_time(clause)
+
+
+def _floats_a_time(clause: Clause) -> bool:
+    """A day and a time in a question are a suggestion, unless they are those of something else."""
+    if not (clause.all(Days) and clause.all(Clock)) or clause.has("query", "about_their_plans", "story"):
+        return False
+    tokens = range(clause.start, clause.whens[0].start)
+    marks = clause.sentence.marks
+    names_a_thing = any("determiner" in marks[at] and at + 1 in clause.strange_at for at in tokens)
+    return not (names_a_thing or clause.has("venue", "third_party") or clause.strange > 3)
 
 
 def _is_aside(clause: Clause) -> bool:
@@ -207,7 +226,7 @@ def _is_aside(clause: Clause) -> bool:
     named = [p for p in clause.phrases if isinstance(p.meaning, (*WHEN, Length))]
     if named and all(isinstance(p.meaning, Days) and p.meaning.past for p in named):
         return not clause.has(*_WANTING, "cancel", "decline")
-    if clause.has("other_purpose"):
+    if clause.has("other_purpose") or _is_deadline(clause):
         return True
     if not others or (clause.has("invite") and clause.has("invite_for")):
         return False
@@ -222,10 +241,18 @@ def _is_aside(clause: Clause) -> bool:
     return min(map(distance, others)) < min(map(distance, rivals))
 
 
+def _is_deadline(clause: Clause) -> bool:
+    """ "By 23 April" is when something else is wanted, unless the clause speaks of meeting."""
+    is_by = _is_wide(clause) and all("deadline" in clause.sentence.marks[p.start] for p in clause.whens)
+    is_ours = clause.has("meet", "meeting", "take", "ask", "agent")
+    return is_by and not is_ours and bool(clause.strange or clause.has("business"))
+
+
 def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
     if denied and not (wants or clause.has("decline", "nay")):  # "B is not a problem"
         return Stance.UNKNOWN
-    if _is_of_a_thing(clause) and not clause.has("cancel", "decline"):
+    is_anothers = clause.cues.get("relative") == clause.start and not clause.all(Rows)
+    if is_anothers or (_is_of_a_thing(clause) and not clause.has("cancel", "decline")):
         return Stance.UNKNOWN
     return Stance.TORN if clause.has("yes") and not denied and _names_several(clause) else Stance.NO
 

@@ -6,6 +6,8 @@ from itertools import dropwhile
 from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.findings import Findings
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.lengths import Shift
 from freebusy_itip._core.reading.words.phrases.scan import Stray
 
 _TERSE = 8  # tokens
@@ -34,11 +36,19 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
+    if found.picks and any(map(_may_ask_for_another_time, clauses)):
+        return Doubt.WHICH_TIME
     if not found.picks and wanted and wanted[0].sentence.is_question:  # what led up to it is no hedge
         clauses = list(dropwhile(lambda clause: clause.sentence is not wanted[0].sentence, clauses))
     if is_hedged(clauses, wanted, firm=bool(found.picks), timed=bool(found.times)):
         return Doubt.TENTATIVE
     return Doubt.UNEXPLAINED if wanted and _is_taken_back(wanted[-1], clauses) else None
+
+
+def _may_ask_for_another_time(clause: Clause) -> bool:
+    names_an_hour = any(isinstance(phrase.meaning, Clock | Shift | Stray) for phrase in clause.phrases)
+    is_request = clause.sentence.is_question and (clause.link == "but" or clause.has("instead"))
+    return clause.stance is Stance.UNKNOWN and names_an_hour and is_request
 
 
 def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, timed: bool = True) -> bool:
@@ -89,7 +99,7 @@ def _objects(clause: Clause, answer: Clause) -> bool:
     if (
         clause.whens
         or clause.link in ("if", "or")
-        or clause.has("afterwards", "otherwise", "invite", "business")
+        or clause.has("afterwards", "otherwise", "invite", "business", "for_you")
     ):
         return False
     is_refusal = clause.stance in (Stance.NO, Stance.TORN)

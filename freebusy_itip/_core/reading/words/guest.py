@@ -24,7 +24,8 @@ def guest_intent(message: Message) -> Verdict:
 def _about_a_time(message: Message) -> Verdict | None:
     found, offered = message.found, message.context.offered
     refusals = message.saying("decline")
-    if refusals and not (found.picks or found.proposes or found.days):
+    goes_on = found.picks or found.proposes or found.days
+    if refusals and not (goes_on or (message.stated.zones and all(map(_gives_up_something_else, refusals)))):
         return _firmly(message, refusals, Intent.DECLINE)
     if refusals or _cancellations(message):
         return Doubt.UNEXPLAINED
@@ -215,7 +216,7 @@ def _without_a_time(message: Message) -> Verdict:
         return Intent.STATE_ZONE
     if asks or (is_open and (found.days or found.not_days or found.parts)):
         return Intent.RESCHEDULE if message.context.booked else Intent.ASK_TIMES
-    if message.stated.unknown:
+    if message.stated.unknown or (message.saying("rezone") and message.context.offered):
         return Doubt.WHICH_ZONE
     return _not_scheduling(message)
 
@@ -240,8 +241,16 @@ def _not_scheduling(message: Message) -> Verdict:
     is_content = message.context.booked and message.saying("confirm", "good")
     if (message.has("social") or is_content) and not is_negative:
         return Intent.SOCIAL
-    is_long = sum(clause.strange for clause in message.clauses) >= 5
+    is_settled = message.context.booked and not refusals
+    is_long = sum(clause.strange for clause in message.clauses) >= (
+        2 if is_settled and _is_told(message) else 5
+    )
     return Intent.OTHER if is_long and not message.context.offered else Doubt.UNEXPLAINED
+
+
+def _is_told(message: Message) -> bool:
+    """Whether it is in whole sentences, and so no shorthand that we fail to follow."""
+    return message.has("narration") and not message.has("desist", "move", "cancel")
 
 
 def _wants_something(message: Message) -> bool:

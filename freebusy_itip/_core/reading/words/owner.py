@@ -3,6 +3,7 @@
 from freebusy_itip._core.model.reading import Doubt, Intent
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.message import Message
+from freebusy_itip._core.reading.words.phrases.lengths import Length
 
 _ANSWER_WORDS = ("approve", "refuse", "offer")
 _ABOUT_BOOKING = ("cancel", "move", "ask", "myself", "meet", "invite", "none_fit", "decline")
@@ -43,7 +44,7 @@ def _wavers(message: Message) -> bool:
     first = next(iter(_spoken(message)), None)
     if first is None or message.context.booked or message.found.proposes:
         return False
-    return first.has("unsure", "hedge", "query") and not first.has("social", "pleasantry", "past")
+    return first.has("unsure", "hedge", "maybe", "query") and not first.has("social", "pleasantry", "past")
 
 
 def _is_about_booking(clause: Clause, is_friendly: bool) -> bool:
@@ -107,7 +108,8 @@ def _answer(message: Message, names_details: bool) -> Intent | Doubt | None:
     spoken = _spoken(message)
     if not spoken:
         return None
-    if message.saying("offer", "at_most") and message.minutes and not message.found.proposes:
+    is_offered = any(c.all(Length) and (c.stance is Stance.YES or c.has("at_most")) for c in spoken)
+    if message.saying("offer", "at_most") and message.minutes and is_offered and not message.found.proposes:
         return Doubt.TENTATIVE if _is_qualified(message, "if") else Intent.OFFER_LENGTH
     first = spoken[0]
     refusals = [c for c in spoken if c.has("refuse_anywhere") and not c.has("past")]
@@ -133,7 +135,9 @@ def _approval(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
         return Doubt.TENTATIVE
     if any(clause.negations or clause.has("no", "refuse") for clause in spoken):
         return Doubt.UNEXPLAINED
-    if not (spoken[0].strange or any(map(_may_be_a_condition, spoken))):
+    is_outright = spoken[0].has("approve_outright")
+    weighed = [clause for clause in spoken if not (is_outright and clause.has("past", "story"))]
+    if not (spoken[0].strange or any(map(_may_be_a_condition, weighed))):
         return Intent.APPROVE
     is_chat = message.has("social", "past") and not message.has("approve_outright")
     return Intent.SOCIAL if is_chat else Doubt.UNEXPLAINED

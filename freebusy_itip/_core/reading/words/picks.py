@@ -13,6 +13,8 @@ from freebusy_itip._core.reading.words.phrases.scan import Stray
 from freebusy_itip._core.reading.words.slots import Slot
 from freebusy_itip._core.reading.words.whereabouts import StatedZone
 
+_TRAILING = 3  # tokens
+
 
 class Offer:
     """The rows on the table, and what one message does with them."""
@@ -107,6 +109,8 @@ class Offer:
     def _take_named(self, wanted: list[Slot], refuses_all: bool) -> list[Slot]:
         specific = [slot for slot in wanted if slot.clock or (slot.days and not slot.days.wide)]
         named = [] if refuses_all else [self._named(slot) for slot in specific or self._by_part(wanted)]
+        if any(slot.clause.has("listed") and not row for slot, row in zip(specific, named, strict=False)):
+            self._found.ask(Doubt.WHICH_ROW)  # "the Saturday slot", when there is none
         if not named or not all(named):
             return wanted
         for slot, matches in zip(specific or wanted, named, strict=False):
@@ -194,6 +198,8 @@ def _takes_the_rest(clause: Clause, group: Group, found: Findings) -> bool:
         or not (clause.has("yes") or not (clause.strange or clause.has("counted")))
     ):
         return False
+    if not clause.has("yes", "good") and clause.end - clause.whens[-1].end > _TRAILING:
+        return False  # "they all want to come along"
     if group is Group.OTHERS:
         return bool(found.refused or found.picks)
     return group is Group.ALL and not (found.picks and not clause.has("also") and len(set(found.picks)) > 1)

@@ -15,6 +15,7 @@ from freebusy_itip._core.reading.words.weeks import place_in_weeks
 
 _LIST_GAP = 3  # tokens between two items of a list
 _LONGEST_LIST = 8
+_SENTENCE_GAP = 2  # characters between two sentences of one paragraph
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,9 +133,16 @@ def _lends_its_day(days: _Run, times: _Run) -> bool:
     if days.timed or days.clause.stance is Stance.YES or days.clause.has("topic"):
         return not days.clause.has("past")
     # "On Monday I'm back at my desk, and free after 4"
-    is_scene = days.items[-1][0].end == times.clause.start and times.clause.link in ("and", "so")
+    is_scene = times.clause.link in ("and", "so") if same_sentence else _follows_on(days, times)
     is_neutral = days.clause.stance is Stance.UNKNOWN and not days.clause.negations
-    return same_sentence and (days.clause.stance is times.clause.stance or (is_scene and is_neutral))
+    return (same_sentence and days.clause.stance is times.clause.stance) or (is_scene and is_neutral)
+
+
+def _follows_on(days: _Run, times: _Run) -> bool:
+    """ "My next day off is Thursday. Would 9 be possible?"."""
+    gap = times.clause.sentence.tokens[0].start - days.clause.sentence.tokens[-1].start
+    is_next = gap <= _SENTENCE_GAP and times.clause.sentence.is_question
+    return is_next and len(days.items) == 1 and not days.clause.is_about_a_thing
 
 
 def _timed_slots(times: _Run, days: _Run | None, zones: dict[int, Zone]) -> Iterator[Slot]:

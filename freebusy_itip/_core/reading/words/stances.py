@@ -56,6 +56,8 @@ def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> No
     """ "I can't do A or B"."""
     if not _is_open(clause) or clause.link not in links or before.stance is Stance.BARE:
         return
+    if clause.has("afterwards") and before.all(Clock):  # "done by 3, any time after that"
+        return
     if not before.whens:
         if clause.link == ":" and before.stance in (Stance.NO, Stance.ASIDE):
             clause.stance = before.stance

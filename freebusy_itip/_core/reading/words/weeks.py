@@ -23,11 +23,8 @@ def place_in_weeks(clauses: list[Clause], scene: Scene) -> None:
             own = clauses[index - 1], own[1]
             own[0].phrases.append(own[1])
             own[0].stance = Stance.YES
-        scope = (
-            own
-            or _week_after(clauses, index)
-            or (earlier if earlier and _reaches(earlier[0], clause) else None)
-        )
+        goes_on = earlier and _reaches(earlier[0], clause, only_locates=id(earlier[1]) in spent)
+        scope = own or _week_after(clauses, index) or (earlier if goes_on else None)
         if scope and _place(clause, scope[1], scene) and _narrows(scope[0], clause):
             spent.add(id(scope[1]))
         earlier = own or earlier
@@ -90,10 +87,11 @@ def _is_trip(clause: Clause) -> bool:
     return any(zone.said is Said.WHEREABOUTS for zone in clause.all(Zone))
 
 
-def _reaches(week: Clause, clause: Clause) -> bool:
+def _reaches(week: Clause, clause: Clause, only_locates: bool) -> bool:
     if week.stance is Stance.YES or week.has("topic"):
         return True
-    return week.sentence is clause.sentence and (week.stance is not Stance.NO or clause.link == "except")
+    is_ruled_out = week.stance is Stance.NO and not only_locates
+    return week.sentence is clause.sentence and (not is_ruled_out or clause.link == "except")
 
 
 def _narrows(week: Clause, clause: Clause) -> bool:

@@ -1,9 +1,11 @@
 """Weighs clauses against each other, so that the answer counts for more than the chat around it."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import takewhile
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
@@ -67,19 +69,33 @@ def _chooses_something_else(before: Clause, clause: Clause) -> bool:
 
 
 def _set_chat_aside(clauses: list[Clause]) -> None:
-    """Beside a plain answer, a wish that is mostly unknown words is likelier to be about something else."""
+    """Beside a plain answer, a wish among many unknown words is likelier to be about something else."""
+    strange: Counter[int] = Counter()
+    for clause in clauses:
+        strange[id(clause.sentence)] += clause.strange
     wanted = [clause for clause in clauses if clause.stance is Stance.YES and clause.whens]
-    plain = {id(clause.sentence) for clause in wanted if not _is_loose(clause)}
-    has_order = any(clause.affirms(*_ACTS) for clause in clauses)
-    for clause in filter(_is_loose, wanted):
-        if (plain or has_order) and id(clause.sentence) not in plain:
+    loose = [clause for clause in wanted if _is_loose(clause, strange[id(clause.sentence)])]
+    plain = [clause for clause in wanted if clause not in loose]
+    has_act = any(clause.affirms(*_ACTS) for clause in clauses)
+    for clause in loose:
+        rivals = [c for c in plain if _is_lettered(c) or not _is_lettered(clause)]
+        is_outweighed = rivals or (has_act and not _is_lettered(clause))
+        if is_outweighed and all(clause.sentence is not rival.sentence for rival in plain):
             clause.stance = Stance.ASIDE
 
 
-def _is_loose(clause: Clause) -> bool:
-    if clause.all(Rows):  # "B I could only do from the car"
-        return clause.has("conceding") and clause.strange > (0 if clause.has("only") else 1)
-    if clause.has("meet", "take", "ask", "agent", "request", "move", "prefer"):
+def _is_lettered(clause: Clause) -> bool:
+    return any(rows.letters for rows in clause.all(Rows))
+
+
+def _is_loose(clause: Clause, strange_in_sentence: int) -> bool:
+    if _is_lettered(clause):  # "B I could only do from the car"
+        return clause.strange > 0 and not clause.has("also", "prefer", "request")
+    if clause.has("take", "ask", "agent", "request", "move", "prefer", "also") or clause.sentence.is_question:
         return False
-    is_suspect = clause.has("business") or any(days.past for days in clause.all(Days))
-    return clause.strange > (0 if is_suspect else 2)
+    is_suspect = clause.has("business") or any(days.past or days.is_weekend for days in clause.all(Days))
+    if not (clause.has("yes", "good") or clause.all(Clock)):
+        return strange_in_sentence > (0 if is_suspect else 2)
+    if clause.has("meet"):
+        return False
+    return clause.strange > (0 if is_suspect else 2 if clause.all(Clock) else 1)

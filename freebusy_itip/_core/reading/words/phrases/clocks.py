@@ -84,6 +84,8 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     bound = cursor.take("bound")
     led = bool(cursor.take("at") or ("move" in cursor.sentence.tags and cursor.take("to")))
     cursor.take("at")
+    if cursor.sees("length"):
+        return None  # "about three quarters of an hour"
     if cursor.sees("pronoun_one") and not (led or bound or "meridiem" in cursor.marks(1)):
         return None  # "the Friday one"
     first = cursor.attempt(_hour)
@@ -113,7 +115,7 @@ def _bounded(cursor: Cursor, bound: str | None, first: Hour, last: Hour | None) 
 def _comes_before_when(cursor: Cursor) -> bool:
     """Whether a day, a zone or another time follows, as in "3 on Monday" or "10 or 11am"."""
     ahead = cursor.fork()
-    if ahead.take("or") or ahead.take_text(",", "/"):
+    if ahead.take("or") or ahead.take("not") or ahead.take_text(",", "/"):
         other = _hour(ahead)
         if other is None or other.marked:
             return other is not None

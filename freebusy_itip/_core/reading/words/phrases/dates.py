@@ -107,7 +107,7 @@ def _day_first(cursor: Cursor, today: date) -> Candidates | None:
 def _day_alone(cursor: Cursor, today: date, weekday: int | None, plain_will_do: bool) -> Candidates | None:
     token = cursor.token()
     after_article = cursor.follows("the")
-    day = _day_number(cursor)
+    day = None if cursor.sees("part") else _day_number(cursor)  # "first thing"
     if day is None or cursor.sees(*_CLOCK_TAGS, "counted", "row_noun") or cursor.at_unknown_word():
         return None
     number, is_ordinal = day

@@ -29,6 +29,10 @@ class Days:
     past: bool = False
     same_day: bool = False
 
+    @property
+    def is_weekend(self) -> bool:
+        return bool(self.dates) and all(day.weekday() > 4 for day in self.dates)
+
 
 def monday_of(day: date) -> date:
     return day - timedelta(day.weekday())

@@ -33,6 +33,7 @@ _STARTERS = frozenset(
         "length",
         "letter",
         "loose_zone",
+        "mine",
         "minutes_before_hour",
         "month",
         "months_ahead",

@@ -40,7 +40,7 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
         return Zone(owners, Said.WHEREABOUTS) if _names_owner(cursor, scene) else None
     if cursor.sees("your_zone") and _labels_a_time(cursor, after_clock) and cursor.take("your_zone"):
         return Zone(owners, Said.YOURS)
-    if cursor.take("my_zone"):
+    if cursor.take("my_zone") or (after_clock and cursor.take("mine")):
         return Zone((), Said.MINE)
     return (
         cursor.attempt(lambda c: _owners_time(c, scene))
