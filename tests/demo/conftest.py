@@ -12,7 +12,7 @@ import pytest
 
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.spans import Span
-from freebusy_itip._frontends.cli import main, seeing  # noqa: F401  (it registers `week` and `why`)
+from freebusy_itip._frontends.cli import main
 from freebusy_itip._frontends.demo.cast import ZONE
 from freebusy_itip._frontends.demo.scenes import SCENES
 from freebusy_itip._frontends.demo.story import play_scene

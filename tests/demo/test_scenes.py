@@ -51,7 +51,7 @@ def test_b_cet_books_row_b_and_invites_in_his_zone(demo):
     (request,), in_zurich = played.to(LUKAS), row_b.astimezone(ZoneInfo("Europe/Zurich"))
     assert (played.starts(BOOKED), played.starts(HELD)) == ([row_b], [])
     assert (request.method, request.event.start) == ("REQUEST", row_b)
-    assert re.search(rf"When: .*, {in_zurich.hour - 12}:00 to .* pm CET", request.text)
+    assert re.search(rf"When: .*, {in_zurich.hour - 12}:00 to .* pm CES?T", request.text)
     assert 12 < in_zurich.hour < 19
     assert kinds(played.to(DANA)) == ["Booked"]
 
@@ -152,7 +152,13 @@ def test_the_briefing_and_the_text_go_to_dana_alone(demo):
     briefing, text = played.mail
     assert (briefing.to, text.to) == ([DANA.address], [DANA.address])
     assert kinds(played.mail) == ["Tomorrow", "Reminder"]
-    for told in (LUKAS.name, "alpen.example", "CET", "attendance figures", played.events[0]["LOCATION"]):
+    for told in (
+        LUKAS.name,
+        "alpen.example",
+        "their time",
+        "attendance figures",
+        played.events[0]["LOCATION"],
+    ):
         assert told in briefing.text
 
 
