@@ -4,25 +4,24 @@ import logging
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import dropwhile
 
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.queues import Letter
-from freebusy_itip._core.engine.arrivals import Arrival, Placed, arrival_of, is_addressed, why_pass_over
+from freebusy_itip._core.engine.arrivals import Arrival, Placed, is_addressed, key_of, why_pass_over
 from freebusy_itip._core.engine.interpret import Interpreter
 from freebusy_itip._core.model.booking import Method
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input, Noted, Trouble
 from freebusy_itip._core.model.mail import Mail, Proof, Source
-from freebusy_itip._core.reading.mail import proof_of, read_mail
 from freebusy_itip._service import keys
 from freebusy_itip._service.alerts import Alerts
+from freebusy_itip._service.proving import Prover, is_claim
 from freebusy_itip._service.routing import Router
 from freebusy_itip._service.steps import Steps
 from freebusy_itip._service.workplace import Workplace
 
 log = logging.getLogger(__name__)
-
-_NOT_BELIEVED = {Ignored.UNPROVEN_OWNER, Ignored.FAILED_DMARC}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,32 +35,29 @@ class Batch:
 class Intake:
     def __init__(self, workplace: Workplace, steps: Steps, alerts: Alerts) -> None:
         self._place, self._store, self._steps, self._alerts = workplace, workplace.store, steps, alerts
-        self._router = Router(workplace)
+        self._router, self._prover = Router(workplace), Prover(workplace)
         self._read: dict[str, Arrival] = {}
 
     def receive(self, raw: bytes, source: Source) -> str:
         """Returns the mail's key. Raises BadInput if it is no mail, or past a limit."""
-        arrival = self._arrival(raw, source)
-        key = arrival.mail.fingerprint
-        if why_pass_over(arrival, self._place.rules) in _NOT_BELIEVED:
-            key = f"unproven {key}"  # or a forged copy could make the real one look handled
+        key = self._prover.key(self._prover.arrival(raw, source), raw)
         self._store.inbox.add(key, source, raw, self._place.now())
         return key
 
     def next_batch(self, settle: timedelta, skip: Collection[str]) -> Batch | None:
         """The oldest mail that has settled, and the later words on its thread, which may correct it."""
-        letters = [letter for letter in self._letters() if letter.key not in skip]
-        if not letters or letters[0].received + settle > self._place.now():
+        letters = list(dropwhile(lambda one: one.received + settle > self._place.now(), self._queue(skip)))
+        if not letters:
             return None
         first, batch = self._read[letters[0].key], [letters[0].key]
         thread = self._placed(letters[0].key).thread.id
-        for letter in letters[1:] if self._is_words(first) else ():
+        for letter in letters[1:] if first.is_words else ():
             later = self._read[letter.key]
             follows = (
                 later.mail.sender == first.mail.sender and first.mail.message_id in later.mail.references
             )
             if follows or self._placed(letter.key).thread.id == thread:
-                if not self._is_words(later):
+                if not later.is_words:
                     break
                 batch.append(letter.key)
         return Batch(thread, tuple(batch))
@@ -76,20 +72,20 @@ class Intake:
 
     def thread_of(self, key: str, raw: bytes) -> str:
         """Of a mail that has been handled already."""
-        placed = self._router.place(self._arrival(raw, Source.DELIVERED))
+        placed = self._router.place(self._prover.arrival(raw, Source.DELIVERED))
         return (placed.thread if placed else self._steps.new_thread(key)).id
 
     def owners_proof_on(self, thread_id: str) -> Proof | None:
         """The best that any mail in the owner's name has had on this thread, settled or not."""
         rules, journal = self._place.rules, self._store.journal
         settling = [
-            self._read[one.key] for one in self._letters() if self._placed(one.key).thread.id == thread_id
+            letter.key
+            for letter in self._letters()
+            if self._is_owners(letter.key) and self._placed(letter.key).thread.id == thread_id
         ]
-        reasons = [
-            why_pass_over(arrival, rules)
-            for arrival in settling
-            if arrival.mail.sender and rules.is_owner(arrival.mail.sender.address)
-        ]
+        if not any(self._read[key].proof is Proof.PASSED for key in settling):
+            self._prove(settling)
+        reasons = [why_pass_over(self._read[key], rules) for key in settling]
         if None in reasons or journal.thread(thread_id).owner_wrote:
             return Proof.PASSED
         reasons += [
@@ -108,11 +104,15 @@ class Intake:
         )
 
     def decide(self, batch: Batch) -> None:
+        """Raises ProofWaits, with nothing decided, while DNS fails."""
+        self._prove(batch.keys)
         first = self._placed(batch.keys[0])
         inputs: list[Input] = []
         found_by: list[str] = []
         with self._store.database.transaction():
             for key in sorted(batch.keys, key=lambda key: self._read[key].mail.sent or self._place.now()):
+                if not self._mark_handled(key):
+                    continue
                 mail, placed = self._read[key].mail, self._placed(key)
                 if placed.thread.id != first.thread.id:
                     placed = Placed(first.thread)
@@ -125,7 +125,6 @@ class Intake:
                     found_by += [
                         keys.their_mail(cited) for cited in (*mail.references, mail.message_id) if cited
                     ]
-                self._store.inbox.mark_handled(key, self._place.now())
             if inputs:
                 self._steps.take(first.thread, inputs, found_by)
 
@@ -133,37 +132,64 @@ class Intake:
         """A mail that breaks us must not do so for ever, and must not vanish unseen."""
         with self._store.database.transaction():
             for key in batch.keys:
-                mail = self._read[key].mail
                 self._store.inbox.mark_handled(key, self._place.now())
-                sender = mail.sender.address if mail.sender else "nobody"
-                self._alerts.send(Trouble.UNHANDLED_MAIL, f"It is “{mail.subject}”, from {sender}.")
+                self._alerts.send(Trouble.UNHANDLED_MAIL, _which(self._read[key].mail))
+
+    def _queue(self, skip: Collection[str]) -> list[Letter]:
+        """Oldest first, but a mail that waits for DNS comes last, with the rest of its thread."""
+        inbox = self._store.inbox
+        for letter in self._letters():
+            if is_claim(letter.key) and inbox.has_seen(self._read[letter.key].mail.fingerprint):
+                inbox.mark_handled(letter.key, self._place.now())  # another copy has proof already
+        letters = self._letters()
+        held_up = [letter.key for letter in letters if inbox.is_held_up(letter.key)]
+        tried = [key for key in held_up if key in skip]
+        left = [one for one in letters if one.key not in skip and not self._is_behind(one.key, tried)]
+        return sorted(left, key=lambda letter: self._is_behind(letter.key, held_up))
+
+    def _is_behind(self, key: str, others: Collection[str]) -> bool:
+        return any(
+            self._read[other].mail.message_id in self._read[key].mail.references
+            or self._placed(other).thread.id == self._placed(key).thread.id
+            for other in others
+        )
+
+    def _prove(self, letters: Collection[str]) -> None:
+        for key in letters:
+            self._read[key] = self._prover.with_dkim(key, self._read[key], self._placed(key))
+
+    def _mark_handled(self, key: str) -> bool:
+        """False if, now that its signature is checked, the mail turns out to be a copy of another."""
+        inbox, now = self._store.inbox, self._place.now()
+        inbox.mark_handled(key, now)
+        if is_claim(key):
+            shared = key_of(self._read[key], self._place.rules)
+            if inbox.has_seen(shared):
+                return False
+            inbox.mark_handled(shared, now)
+        return True
 
     def _letters(self) -> list[Letter]:
         letters = self._store.inbox.letters()
         self._read = {
             letter.key: self._read.get(letter.key)
-            or self._arrival(self._store.inbox.raw(letter.key), letter.source)
+            or self._prover.arrival(self._store.inbox.raw(letter.key), letter.source)
             for letter in letters
         }
         return letters
 
-    def _arrival(self, raw: bytes, source: Source) -> Arrival:
-        mail = read_mail(raw)
-        return arrival_of(
-            mail, source, proof_of(mail, self._place.settings.trust_authserv), self._place.rules
-        )
-
     def _placed(self, key: str) -> Placed:
         return self._router.place(self._read[key]) or Placed(self._steps.new_thread(key), is_new=True)
 
-    def _is_words(self, arrival: Arrival) -> bool:
-        return not (arrival.itip or arrival.unreadable or arrival.mail.bounce)
+    def _is_owners(self, key: str) -> bool:
+        sender = self._read[key].mail.sender
+        return sender is not None and self._place.rules.is_owner(sender.address)
 
     def _input(self, key: str, placed: Placed) -> Input:
         arrival, rules = self._read[key], self._place.rules
         mail = arrival.mail
         why = why_pass_over(arrival, rules)
-        is_owners = mail.sender is not None and rules.is_owner(mail.sender.address)
+        is_owners = self._is_owners(key)
         if (
             not why
             and not is_owners
@@ -198,3 +224,9 @@ class Intake:
             and not self._store.inbox.has_seen(mail.fingerprint)
         ):
             self._alerts.send_once_a_day(Trouble.UNPROVEN_OWNER)
+        if noted.reason is Ignored.OPAQUE and (thread or (meant_for_us and self._is_owners(key))):
+            self._alerts.send(Trouble.UNHANDLED_MAIL, f"{_which(mail)} I cannot read it: {noted.reason}.")
+
+
+def _which(mail: Mail) -> str:
+    return f"It is “{mail.subject}”, from {mail.sender.address if mail.sender else 'nobody'}."

@@ -55,7 +55,15 @@ class Inbox:
     def raw(self, key: str) -> bytes:
         return bytes(self._db.column("SELECT raw FROM inbox WHERE key = ?", key)[0])
 
+    def hold_up(self, key: str, now: datetime) -> datetime:
+        """Note that a mail cannot be decided yet. Returns when that was first so."""
+        return self._db.since(f"held up {key}", now)
+
+    def is_held_up(self, key: str) -> bool:
+        return self._db.recall(f"held up {key}") is not None
+
     def mark_handled(self, key: str, now: datetime) -> None:
+        self._db.forget(f"held up {key}")
         self._db.run("DELETE FROM inbox WHERE key = ?", key)
         self._db.run("REPLACE INTO handled VALUES (?, ?)", key, stamp(now))
 

@@ -9,6 +9,9 @@ class Ignored(StrEnum):
     OUR_OWN = "it is our own mail"
     AUTOMATIC = "it is automatic mail"
     FAILED_DMARC = "it failed DMARC"
+    BROKEN_SIGNATURE = "its S/MIME signature does not match its content"
+    SOMEONE_ELSES_SIGNATURE = "its S/MIME signature is someone else's"
+    OPAQUE = "it is encrypted, or packed inside its signature"
     NOT_FOR_THE_ASSISTANT = "it is not addressed to the assistant and is on none of its threads"
     PAUSED = "the owner has the thread"
     # The owner's mail

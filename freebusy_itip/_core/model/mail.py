@@ -33,6 +33,16 @@ class Proof(StrEnum):
     FAILED = "failed"
 
 
+class Seal(StrEnum):
+    """What S/MIME says about a mail's content."""
+
+    NONE = "none"  # unsigned, unchecked, or under a certificate that is not trusted
+    GOOD = "good"
+    BROKEN = "broken"
+    SOMEONE_ELSES = "someone_elses"
+    OPAQUE = "opaque"  # encrypted, or packed inside its signature
+
+
 @dataclass(frozen=True, slots=True)
 class Bounce:
     message_ids: tuple[str, ...]  # of the mail that did not arrive

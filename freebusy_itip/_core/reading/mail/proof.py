@@ -1,12 +1,45 @@
-"""What the owner's own mail server found out about a mail's From address (RFC 8601)."""
+"""What a mail offers as proof of its sender: its server's verdict (RFC 8601), and S/MIME (RFC 8551)."""
 
 import re
+from dataclasses import dataclass
 
 from freebusy_itip._core.model.mail import Mail, Proof
 from freebusy_itip._core.model.people import domain_of
+from freebusy_itip._core.reading.mail.mime import Part, _sections
 
 _TOKEN = re.compile(r'\\.|[()";]|[^()";\\]+')
 _DMARC_RESULT = re.compile(r"dmarc(?:/1)?=(\w+)")
+_SIGNATURE_TYPES = {"application/pkcs7-signature", "application/x-pkcs7-signature"}
+_OPAQUE_TYPES = {"application/pkcs7-mime", "application/x-pkcs7-mime", "multipart/encrypted"}
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    content: bytes  # as it was signed, with CRLF
+    signature: bytes
+    mail: bytes  # the mail with nothing in it but that content
+
+
+def signed_part(message: Part, raw: bytes) -> Signed | None:
+    """Only of a mail that is signed as a whole: a signed part among others proves nothing about them."""
+    signatures = [part for part in message.children[1:] if part.media_type in _SIGNATURE_TYPES]
+    if message.media_type != "multipart/signed" or not signatures or not raw.endswith(message.encoded):
+        return None
+    boundary = message.parameter("boundary")
+    content = bytes(next(_sections(message.encoded, boundary)))
+    head, line = raw[: -len(message.encoded)], b"\r\n--" + boundary.strip().encode(errors="replace")
+    return Signed(
+        content=content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"),
+        signature=signatures[0].content(),
+        mail=b"".join([head, line, b"\r\n", content, line, b"--\r\n"]),
+    )
+
+
+def is_opaque(message: Part) -> bool:
+    """Gateways wrap such a mail to add their footer, which must not pass for the sender's words."""
+    content = message.children[0] if message.is_multipart and message.children else message
+    is_packed = content.media_type in _OPAQUE_TYPES or content.filename == "smime.p7m"
+    return is_packed or message.media_type in _OPAQUE_TYPES
 
 
 def proof_of(mail: Mail, trusted_authserv: str | None) -> Proof:

@@ -1,0 +1,1 @@
+"""Checking the signatures on a mail: DKIM, with keys from DNS, and S/MIME."""
