@@ -91,6 +91,10 @@ def _is_taken_back(answer: Clause, clauses: list[Clause]) -> bool:
     later = clauses[clauses.index(answer) + 1 :]
     if any(clause.has("retraction") and not clause.strange for clause in later):
         return True
+    if answer.has("move") or (
+        answer.has("instead") and answer.sentence.is_question
+    ):  # what follows is the reason for the change
+        return False
     explained = {id(c.sentence) for c in later if c.whens and c.stance is Stance.NO}
     return any(id(clause.sentence) not in explained and _objects(clause, answer) for clause in later)
 

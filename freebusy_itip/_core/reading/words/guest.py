@@ -93,6 +93,7 @@ def _refuses_the_offer(message: Message) -> bool:
         return True
     refusals = [c for c in message.clauses if c.stance is Stance.NO and not c.whens and c.link != "if"]
     plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
+    plain += [clause for clause in refusals if found.days and not (clause.strange or clause.start)]
     return bool(plain or message.saying("other_time")) and not message.minutes
 
 
@@ -136,7 +137,8 @@ def _about_the_booking(message: Message) -> Verdict | None:
         wanted = [clause for clause in message.clauses if clause.stance is Stance.YES and clause.whens]
         is_farewell = all(clause.has("farewell") for clause in wanted) and not moves
         return Doubt.WHICH_DAY if is_farewell else Intent.RESCHEDULE
-    if moves or (message.saying("ask", "still_wanted") and (endings or _cannot_come(message))):
+    wants_times = _asks_for_times(message) or message.saying("still_wanted")
+    if moves or (wants_times and (endings or _cannot_come(message))):
         asks = any(clause.has("request") for clause in message.saying("ask", "move"))
         beside = [c for c in message.clauses if not asks or any(c.sentence is m.sentence for m in moves)]
         return Doubt.TENTATIVE if is_hedged(beside, moves, firm=False) else Intent.RESCHEDULE
@@ -155,6 +157,15 @@ def _about_the_booking(message: Message) -> Verdict | None:
     if refusals:
         return Doubt.TENTATIVE if is_hedged(message.clauses, refusals) else Intent.RESCHEDULE
     return _booking_stands(message)
+
+
+def _asks_for_times(message: Message) -> list[Clause]:
+    """Once a time is booked, a passing wish to talk is no wish for another."""
+    asks = message.saying("ask")
+    if message.context.booked is None:
+        return asks
+    is_kept = message.saying("until_then")
+    return [c for c in asks if c.sentence.is_question or c.has("request") or not (c.strange > 1 or is_kept)]
 
 
 def _gives_up_something_else(clause: Clause) -> bool:
@@ -211,7 +222,7 @@ def _without_a_time(message: Message) -> Verdict:
     if message.saying("invite"):
         return Intent.WILL_SEND_INVITE
     is_open = not (message.context.offered or message.context.booked)
-    asks = message.saying("ask") or (is_open and (message.saying("meet") or message.minutes))
+    asks = _asks_for_times(message) or (is_open and (message.saying("meet") or message.minutes))
     if message.stated.zones and message.stated.theirs and not (asks and is_open):
         return Intent.STATE_ZONE
     if asks or (is_open and (found.days or found.not_days or found.parts)):

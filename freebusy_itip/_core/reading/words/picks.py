@@ -39,7 +39,7 @@ class Offer:
         if self._found.picks:
             left = [slot for slot in wanted if not self._goes_with_letter(slot)]
         else:
-            left = self._take_named(wanted, any(clause.affirms("none_fit") for clause in clauses))
+            left = self._take_named(wanted, any(c.affirms("none_fit") and not c.strange for c in clauses))
         self._take_groups(clauses, bool(left))
         if self._found.refused & set(self._found.picks):
             self._found.ask(Doubt.WHICH_ROW)
@@ -108,7 +108,8 @@ class Offer:
 
     def _take_named(self, wanted: list[Slot], refuses_all: bool) -> list[Slot]:
         specific = [slot for slot in wanted if slot.clock or (slot.days and not slot.days.wide)]
-        named = [] if refuses_all else [self._named(slot) for slot in specific or self._by_part(wanted)]
+        is_fresh = refuses_all and not all(slot.clock for slot in specific or wanted)
+        named = [] if is_fresh else [self._named(slot) for slot in specific or self._by_part(wanted)]
         if any(slot.clause.has("listed") and not row for slot, row in zip(specific, named, strict=False)):
             self._found.ask(Doubt.WHICH_ROW)  # "the Saturday slot", when there is none
         if not named or not all(named):

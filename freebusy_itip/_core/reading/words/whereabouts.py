@@ -54,6 +54,8 @@ def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
         is_brief = clause.has("for_now") or clause.link == "if"
         covers = not clause.all(Days) or bool(meeting_days and meeting_days <= trip)
         return covers and not is_brief and (not clause.negations or clause.has("yes"))
+    if clause.has("convert"):
+        return not clause.negations
     if clause.whens:
         return clause.stance in (Stance.YES, Stance.NO) or not clause.all(Clock)
     return not (clause.negations or clause.has("no", "errand", "instead_of"))

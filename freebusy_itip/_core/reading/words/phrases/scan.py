@@ -85,6 +85,8 @@ def scan(sentence: Sentence, scene: Scene) -> Iterator[Phrase]:
         if _is_greeting(cursor):
             cursor.at += 1
             continue
+        if _skip_preamble(cursor):
+            continue
         if cursor.take("idiom") or cursor.take("except"):  # the "from" of "apart from" starts no range
             continue
         meaning = _read(cursor, scene, _just_before(cursor, last)) if _may_start(cursor) else None
@@ -101,6 +103,15 @@ def _is_greeting(cursor: Cursor) -> bool:
         return False
     name = 1 + (cursor.token(1).text in ",-")
     return cursor.token(1).text in "!-" or cursor.token(name).raw.istitle()
+
+
+def _skip_preamble(cursor: Cursor) -> bool:
+    """ "Of the three, ..." names no row, and in Spanish no hour."""
+    among = cursor.marks().get("among")
+    is_alone = (
+        among and cursor.token(-1).kind is Kind.MARK and cursor.token(among.end - cursor.at).text == ","
+    )
+    return bool(is_alone and cursor.take("among"))
 
 
 def _may_start(cursor: Cursor) -> bool:
