@@ -82,6 +82,8 @@ def unknown_key(key: Key) -> str:
     typed, here = key[-1], key[0] if key[1:] else ""
     if here == "reminders" and re.fullmatch(r"(\w+_)?(password|token)|(text_|apprise_)?url", typed.lower()):
         return _no_secrets("bluebubbles_password" if "password" in typed.lower() else "text_url")
+    if here == "language_model" and re.fullmatch(r"(api_?)?key", typed.lower()):
+        return _no_secrets("token")
     if secret := re.fullmatch(r"(smtp_)?(?:\w+_)?(?:(token)|password|passwd|pass|pwd|secret)", typed.lower()):
         return _no_secrets(f"{secret[1] or ''}{secret[2] or 'password'}")
     if here == "mail" and re.fullmatch(

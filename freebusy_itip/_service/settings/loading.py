@@ -8,12 +8,14 @@ from urllib.parse import quote
 from platformdirs import user_config_path, user_data_path
 
 from freebusy_itip._adapters.accounts import CalendarAccount, MailServer, TextAccount
+from freebusy_itip._adapters.language_model import ModelAccount
 from freebusy_itip._core.availability.absences import Absences
 from freebusy_itip._core.model.people import mailbox_of
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._service.settings.accounts import calendar_account, mail_servers, pem_file
 from freebusy_itip._service.settings.checking import check
 from freebusy_itip._service.settings.imported import imported_path
+from freebusy_itip._service.settings.language_model import model_account
 from freebusy_itip._service.settings.rules import absences_from, assistant_of, rules_from
 from freebusy_itip._service.settings.schema import Document
 from freebusy_itip._service.settings.source import Source, read_file
@@ -37,6 +39,7 @@ class Settings:
     settle: timedelta
     poll: timedelta
     texts: TextAccount | None  # None: by mail, if at all
+    language_model: ModelAccount | None
     path: Path
     files: tuple[Path, ...]  # all that these settings depend on, whether or not each exists yet
 
@@ -60,6 +63,7 @@ def settings_from(source: Source) -> Settings:
     smtp, imap = mail_servers(document, source)
     texts = text_account(document.reminders, source)
     smime_roots = pem_file(mail.smime_roots, ("mail", "smime_roots"), source)
+    language_model = model_account(document.language_model, source)
     source.raise_problems()
     assert smtp, "a missing server is one of the problems"
     return Settings(
@@ -78,6 +82,7 @@ def settings_from(source: Source) -> Settings:
         settle=mail.settle,
         poll=mail.poll,
         texts=texts,
+        language_model=language_model,
         path=source.path,
         files=(source.path, imported_path(source.path)),
     )

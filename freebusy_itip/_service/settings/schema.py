@@ -191,6 +191,16 @@ class AwayTable(Table):
     trips: Annotated[tuple[Trip, ...], _dated(dates.trip)] = ()
 
 
+class LanguageModelTable(Table):
+    url: Annotated[str | None, _read_by(forms.or_off(urls.model_server))] = None
+    model: Name = ""
+    token_env: Variable = None
+    token_command: Command = None
+    timeout: Annotated[timedelta, _read_by(forms.duration("seconds", "0.1 s", "1 min"))] = timedelta(
+        seconds=10
+    )
+
+
 class Document(Table):
     state_dir: AnyPath = None
     owner: OwnerTable
@@ -201,6 +211,7 @@ class Document(Table):
     reminders: RemindersTable
     travel: TravelTable
     away: AwayTable
+    language_model: LanguageModelTable
     allowlist: dict[str, AnyTier]
 
 
@@ -213,5 +224,6 @@ TABLES: dict[str, type[Table]] = {
     "reminders": RemindersTable,
     "travel": TravelTable,
     "away": AwayTable,
+    "language_model": LanguageModelTable,
 }
 TABLE_NAMES = (*TABLES, "allowlist")

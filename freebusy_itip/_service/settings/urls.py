@@ -107,6 +107,13 @@ def bluebubbles_server(value: object) -> str:
     return url.geturl().rstrip("/")
 
 
+def model_server(value: object) -> str:
+    url = _web_url(forms.name(value))
+    if url.query or url.fragment or url.username:
+        raise ValueError('This takes a base address with no login, "?" or "#". For a key, set token_env.')
+    return url.geturl().rstrip("/").removesuffix("/chat/completions")
+
+
 def is_in_the_clear(url: str) -> bool:
     return url.startswith("http://") and not _is_loopback(urlsplit(url).hostname or "")
 
