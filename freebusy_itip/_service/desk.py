@@ -1,6 +1,5 @@
 """One owner's assistant, as the front ends see it."""
 
-import secrets
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -11,7 +10,7 @@ from freebusy_itip._adapters.mail.smtp import SmtpSender
 from freebusy_itip._adapters.store import Store
 from freebusy_itip._adapters.texts import texter_for
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
-from freebusy_itip._core.model.inputs import Input, OwnerAnswered, OwnerCancels, OwnerMoves, SelfTest
+from freebusy_itip._core.model.inputs import Input, OwnerAnswered, OwnerCancels, OwnerMoves
 from freebusy_itip._core.model.mail import Proof, Source
 from freebusy_itip._core.model.people import Origin
 from freebusy_itip._core.model.reading import Intent, Reading
@@ -103,25 +102,12 @@ class Desk:
         with self.lock():
             return self.order(self.views.thread(thread_id), OwnerCancels(self.owner))
 
-    def self_test(self, *, with_mail: bool) -> Thread:
-        """Its one offer has the times that a guest would get. The first is held until `end_self_test`."""
-        with self.lock():
-            if self.collector:  # so that the owner's answer counts as new mail
-                self.collector.collect()
-            thread = self.loop.new_thread(f"test {self.workplace.now()} {secrets.token_hex()}")
-            self.loop.step(thread.id, [SelfTest(self.owner, with_mail)])
-            return self.views.thread(thread.id)
-
     def proof_of_answer(self, thread_id: str) -> Proof | None:
         """Of the owner's answer to the test mail; None until there is one."""
         with self.lock():
             if self.collector:
                 self.collector.collect()
             return self.loop.intake.owners_proof_on(thread_id)
-
-    def end_self_test(self, thread_id: str) -> None:
-        with self.lock():
-            self.loop.step(thread_id, [SelfTest(self.owner, over=True)])
 
     def order(self, thread: Thread, order: Input) -> list[str]:
         """With the lock held. Returns what was done, in words."""

@@ -9,7 +9,8 @@ from itertools import dropwhile
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.queues import Letter
 from freebusy_itip._core.engine.arrivals import Arrival, Placed, is_addressed, key_of, why_pass_over
-from freebusy_itip._core.engine.interpret import Interpreter
+from freebusy_itip._core.engine.interpret import input_of
+from freebusy_itip._core.engine.mail_on_thread import MailOnThread
 from freebusy_itip._core.model.booking import Method
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input, Noted, Trouble
@@ -187,27 +188,17 @@ class Intake:
 
     def _input(self, key: str, placed: Placed) -> Input:
         arrival, rules = self._read[key], self._place.rules
-        mail = arrival.mail
-        why = why_pass_over(arrival, rules)
-        is_owners = self._is_owners(key)
-        if (
-            not why
-            and not is_owners
-            and placed.is_new
-            and arrival.itip
-            and not self._router.starts_a_thread(arrival.itip)
-        ):
-            why = (
-                Ignored.OWNERS_OWN_INVITATION
-                if arrival.itip.method is Method.REQUEST
-                else Ignored.UNKNOWN_UID
+        mail, itip = arrival.mail, arrival.itip
+        involved = filter(None, (mail.sender, mail.forwarded.sender if mail.forwarded else None, *mail.to))
+        people = self._store.journal.people(person.address for person in involved)
+        it = MailOnThread(arrival, placed, rules, self._place.now(), people, self._place.read)
+        if why := why_pass_over(arrival, rules):
+            return it.noted(why)
+        if itip and placed.is_new and not self._is_owners(key) and not self._router.starts_a_thread(itip):
+            return it.noted(
+                Ignored.OWNERS_OWN_INVITATION if itip.method is Method.REQUEST else Ignored.UNKNOWN_UID
             )
-        if why:
-            return Noted(mail.sender.address if mail.sender else "nobody", why)
-        writer = mail.forwarded.sender if is_owners and mail.forwarded else mail.sender
-        known = self._store.journal.people([writer.address]).get(writer.address) if writer else None
-        zone = known.zone if known else None
-        return Interpreter(arrival, placed, rules, self._place.now(), zone, self._place.read).input()
+        return input_of(it)
 
     def _pass_over(self, key: str, noted: Noted, placed: Placed) -> None:
         mail, thread = self._read[key].mail, None if placed.is_new else placed.thread.id

@@ -82,7 +82,9 @@ class Router:
                 or any(thread.guest_for(a) or a in on_it for a in addresses)
             ):
                 return thread
-        return None
+        # A guest's mail about their one meeting may have come under a new subject.
+        active = list(self._active(addresses[-1])) if mail.forwarded and addresses else []
+        return active[0] if len(active) == 1 else None
 
     def _of_guests_mail(self, arrival: Arrival, sender: str) -> Placed | None:
         mail, cites = arrival.mail, self.cites(arrival.mail)

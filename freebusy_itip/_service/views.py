@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import available_timezones
 
-from icalendar import Calendar, Component, Event
+from icalendar import Component, Event
 
 from freebusy_itip._adapters.store.audit import AuditLine
 from freebusy_itip._adapters.store.entries import todo_of
@@ -17,6 +17,7 @@ from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.notes import accepted_replies
+from freebusy_itip._service.settings.exchange import export_hours
 from freebusy_itip._service.workplace import Workplace
 
 _ZONE_YEARS_AHEAD = 5
@@ -103,8 +104,7 @@ class Views:
                 parts += booking_components(thread.booking) if thread.booking else []
                 parts += [hold_component(put, now) for put in hold_puts(thread)]
                 parts += [todo_of(question, now) for question in thread.questions]
-        for group in self._rules.groups.values():
-            parts += Calendar.from_ical(group.hours).subcomponents
+        parts += export_hours(self._rules.groups.values(), now).subcomponents
         return calendar_text(
             [*self._zones(parts, now), *(part for part in parts if part.name != "VTIMEZONE")]
         )

@@ -6,8 +6,6 @@ from datetime import timedelta
 import icalendar
 import pytest
 
-import freebusy_itip._frontends.cli.absences
-import freebusy_itip._frontends.cli.groups  # noqa: F401
 from freebusy_itip._core.availability.vavailability import open_spans
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._service.settings import load_settings

@@ -12,7 +12,6 @@ from freebusy_itip._core.engine.free_time import obstacle_to
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
-from freebusy_itip._frontends.cli import seeing  # noqa: F401 - registers the commands
 from freebusy_itip._service.seeing import Seeing
 from freebusy_itip._service.steps import Steps
 from tests.support.office import PRIVATE_TITLE

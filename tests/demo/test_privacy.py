@@ -23,7 +23,6 @@ def test_no_marker_is_in_any_mail_log_output_or_stored_byte(demo):
     assert leaks == []
 
 
-@pytest.mark.xfail(strict=True, reason="caldav is silenced by its level alone, and only on connecting")
 def test_no_marker_is_logged_when_the_levels_are_lowered_after_connecting(demo):
     assert found_in(demo.late_log, MARKERS.values()) == set()
 

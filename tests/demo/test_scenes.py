@@ -4,8 +4,6 @@ import re
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-import pytest
-
 from freebusy_itip._core.engine.gate import Refusal
 from freebusy_itip._frontends.demo.cast import DANA, JUNE, LUKAS, OMAR, PRIYA, ROSA, STRANGER, THU, ZONE
 from tests.support.mail import answers_in
@@ -64,7 +62,6 @@ def test_their_invitation_is_accepted_and_we_send_none(demo):
     assert [method for method in methods(played.mail) if method] == ["REPLY"]
 
 
-@pytest.mark.xfail(strict=True, reason="the REPLY to Rosa's address is headed and greeted with Lukas's name")
 def test_the_acceptance_is_addressed_to_rosa_who_invited(demo):
     reply = demo.scenes["their-invitation"].to(ROSA)[-1]
     assert (reply["To"], reply.text.splitlines()[0]) == (f"{ROSA.name} <{ROSA.address}>", "Hi Rosa,")

@@ -57,7 +57,6 @@ def test_sound_settings_pass(doctor, smtp_server):
     assert smtp_server.received == []
 
 
-@pytest.mark.xfail(strict=True, reason="on_self_test holds one row, so its offer is dropped as superseded")
 def test_the_next_three_times_are_shown(doctor):
     assert doctor("--no-mail")["next times"].count(" PT") == 3
 

@@ -37,7 +37,6 @@ def test_a_time_that_a_guest_names_on_leave_is_not_booked(office):
     assert 14 not in held_days(office)
 
 
-@pytest.mark.xfail(strict=True, reason="allowed_time opens a wished evening without regard to leave")
 def test_asking_for_an_evening_does_not_open_leave(office):
     office.configure({"away": {"leave": ["12-15 Jan 2027"]}})
     office.writes(DANA, [LUKAS], "My assistant will find us a time in the evening.", cc=[AGENT])

@@ -21,11 +21,11 @@ def test_a_stranger_gets_nothing_and_the_owner_is_asked_once(fake_office):
     assert office.writes(SAM, [AGENT], "Any time for a call?", after=first) == []
     assert note.to == [DANA]
     assert note.text == (
-        "sam@cold.example wrote to your assistant. Nobody has introduced them, so I have not replied.\n"
+        "sam@cold.example wrote to me. Nobody has introduced them, so I have not replied.\n"
         "They wrote: “Do you have time for a call next week?”\n\n"
         "Reply with one of:\n"
         "  approve: offer times\n"
-        "  offer 30: offer times of 30 minutes, or as many as you say\n"
+        "  offer 30: offer 30-minute times (any length works)\n"
         "  decline: do nothing, and send nothing\n"
     )
     assert office.app.requests == 0
@@ -117,7 +117,7 @@ def test_an_approval_with_a_condition_is_a_new_wish(office):
 def test_an_answer_that_is_none_gets_the_list(office):
     (note,) = office.replies(LUKAS, office.introduce(), AN_HOUR)
     (again,) = office.replies(DANA, note, "Hmm, who is this?")
-    assert "approve: offer times of 60 minutes" in again.text
+    assert "approve: offer 60-minute times" in again.text
     office.replies(DANA, again, "approve")
     assert lengths(office) == {60}
 

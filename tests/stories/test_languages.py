@@ -64,3 +64,11 @@ def test_the_first_offer_is_in_the_language_of_the_introduction(office):
 def test_a_bare_letter_does_not_change_the_language(office):
     (offer,) = office.replies(LUKAS, office.introduce(), NONE_FIT["fr"][0])
     assert office.replies(LUKAS, offer, "B")[0].subject.startswith("Invitation : ")
+
+
+@pytest.mark.parametrize(("language", "yes"), [("de", "Ja"), ("fr", "Oui"), ("es", "Sí")])
+def test_yes_to_a_single_row_books_it(office, language, yes):
+    office.configure(windows="tue-fri 9:00-9:30", horizon=4)
+    (offer,) = office.replies(LUKAS, office.introduce(), NONE_FIT[language][0])
+    office.replies(LUKAS, offer, yes)
+    assert (len(offer.rows), len(office.booked())) == (1, 1)

@@ -101,7 +101,7 @@ def test_a_hold_in_person_keeps_its_way_clear_of_other_groups(office):
 
 @pytest.mark.parametrize(
     "booked",
-    [True, pytest.param(False, marks=pytest.mark.xfail(strict=True, reason="a Commitment has no place"))],
+    [True, False],
 )
 def test_a_meeting_at_a_wished_place_keeps_its_way_clear(office, booked):
     only_tuesday(office, "9:00-9:30")

@@ -137,7 +137,7 @@ class TestWhoHasTheThread:
         assert len(office.held()) == 3
         office.writes(DANA, [LUKAS], "Let me look at my week and come back with a time.", after=offer)
         assert office.held() == []
-        assert office.replies(LUKAS, offer, "B works") == []
+        assert [mail.to for mail in office.replies(LUKAS, offer, "B works")] == [[DANA]]
         office.writes(DANA, [LUKAS], "@agent over to you again", after=offer)
         assert office.booked() == [wanted]
 
@@ -145,7 +145,7 @@ class TestWhoHasTheThread:
         offer = office.introduce()
         office.desk.receive(office.reply(LUKAS, offer, "B works").as_bytes())
         office.writes(DANA, [AGENT], "agent, stop", after=offer)
-        assert (office.ours(), len(office.sent)) == ([], 1)
+        assert (office.ours(), len(office.sent_to(LUKAS))) == ([], 1)
 
     def test_a_pick_sent_to_the_owner_alone_is_not_answered_but_asked_about(self, office):
         (note,) = office.writes(LUKAS, [DANA], "B works for me", after=office.introduce())

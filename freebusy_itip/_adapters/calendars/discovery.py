@@ -46,7 +46,7 @@ def service_url(account: CalendarAccount) -> str:
 
 
 def catalogue(connection: Connection, account: CalendarAccount) -> Catalogue:
-    finder = _Finder(connection)
+    finder = Finder(connection)
     listed = finder.calendars(connection.url)
     write, *namesakes = finder.named(account.write, listed, "calendar.write")
     if namesakes:
@@ -60,7 +60,7 @@ def catalogue(connection: Connection, account: CalendarAccount) -> Catalogue:
     return Catalogue(write, _distinct([write, *read]), _distinct([write, *read, *listed]))
 
 
-class _Finder:
+class Finder:
     """One walk from a server, principal or home to its calendars. No address is asked twice."""
 
     def __init__(self, connection: Connection) -> None:

@@ -66,7 +66,9 @@ def silence_libraries() -> None:
     """caldav logs event titles, and urllib3 the secret address of a feed."""
     # "caldav.response" looks at its own level, not the inherited one, before it writes to the root logger.
     for name in ("caldav", "caldav.response", "urllib3", "urllib3_future"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        logger = logging.getLogger(name)
+        logger.setLevel(logging.CRITICAL + 1)
+        logger.disabled = name.startswith("caldav")  # even if a program that embeds us lowers the level
 
 
 def reaching(subject: str, request: Callable[[], T]) -> T:

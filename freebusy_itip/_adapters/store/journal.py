@@ -16,7 +16,8 @@ _INDEXES = {
     "threads": "id TEXT PRIMARY KEY, revision INTEGER, changed TEXT,"
     " wake_at TEXT, first_lapse TEXT, waits TEXT, focus_ends TEXT",
     "thread_keys": "key TEXT, thread TEXT, PRIMARY KEY (key, thread)",
-    "commitments": "thread TEXT, uid TEXT, starts TEXT, ends TEXT, group_name TEXT, is_hold INTEGER",
+    "commitments": "thread TEXT, uid TEXT, starts TEXT, ends TEXT, group_name TEXT, is_hold INTEGER,"
+    " place TEXT",
     "people": "address TEXT PRIMARY KEY, zone TEXT, introduced INTEGER",
 }
 _LOOKUPS = (
@@ -98,8 +99,10 @@ class Journal:
     def commitments(self, since: datetime, but_for: str) -> tuple[Commitment, ...]:
         rows = self._db.run("SELECT * FROM commitments WHERE ends > ? AND thread != ?", stamp(since), but_for)
         return tuple(
-            Commitment(thread, uid, Span(*map(datetime.fromisoformat, (start, end))), group, bool(is_hold))
-            for thread, uid, start, end, group, is_hold in rows
+            Commitment(
+                thread, uid, Span(*map(datetime.fromisoformat, (start, end))), group, bool(is_hold), place
+            )
+            for thread, uid, start, end, group, is_hold, place in rows
         )
 
     def people(self, addresses: Iterable[str]) -> dict[str, Acquaintance]:
@@ -124,17 +127,22 @@ class Journal:
         for key in entry.keys:
             run("INSERT OR IGNORE INTO thread_keys VALUES (?, ?)", key, thread.id)
         run("DELETE FROM commitments WHERE thread = ?", thread.id)
-        taken = [(hold.uid, hold.span, True) for hold in thread.holds]
-        taken += [(thread.booking.uid, span, False) for span in entry.booked] if thread.booking else []
-        for uid, span, is_hold in taken:
+        taken = [(hold.uid, hold.span, True, thread.wishes.place or "") for hold in thread.holds]
+        taken += (
+            [(thread.booking.uid, span, False, thread.booking.main.place) for span in entry.booked]
+            if thread.booking
+            else []
+        )
+        for uid, span, is_hold, place in taken:
             times = stamp(span.start), stamp(span.end)
             run(
-                "INSERT INTO commitments VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO commitments VALUES (?, ?, ?, ?, ?, ?, ?)",
                 thread.id,
                 uid,
                 *times,
                 thread.group,
                 is_hold,
+                place,
             )
         for guest in thread.guests:
             # Only a zone stated in this step counts, or an old thread would bring an old zone back.

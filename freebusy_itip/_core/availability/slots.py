@@ -94,7 +94,7 @@ def _spread(days: dict[date, list[_Candidate]], count: int) -> list[Span]:
         return (not _on_half_hour(found), same_part, same_clock, *found.cost)
 
     for day in _days_for(days, count) * count:
-        clear = [found for found in days[day] if not any(found.span.overlaps(c.span) for c in chosen)]
+        clear = [found for found in days[day] if not any(_crowds(found, other) for other in chosen)]
         if clear and len(chosen) < count:
             chosen.append(min(clear, key=merit))
     return sorted(found.span for found in chosen)
@@ -106,6 +106,12 @@ def _days_for(days: dict[date, list[_Candidate]], count: int) -> list[date]:
         return [*tidy, *(day for day in days if day not in tidy)][:count]
     soon = tidy[:SPREAD_OVER_DAYS]
     return [soon[step * (len(soon) - 1) // max(count - 1, 1)] for step in range(count)]
+
+
+def _crowds(found: _Candidate, chosen: _Candidate) -> bool:
+    """What is left at the end of a stretch is no second choice."""
+    is_remainder = found.span.length < chosen.span.length and found.span.padded(QUARTER).overlaps(chosen.span)
+    return is_remainder or found.span.overlaps(chosen.span)
 
 
 def _on_half_hour(found: _Candidate) -> bool:

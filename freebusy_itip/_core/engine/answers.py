@@ -9,6 +9,7 @@ from freebusy_itip._core.engine.clarifying import send_question
 from freebusy_itip._core.engine.free_time import is_free
 from freebusy_itip._core.engine.invitations import refuse_counter
 from freebusy_itip._core.engine.offers import MOST_FAILED_ROUNDS, offer, offer_slots, still_offerable
+from freebusy_itip._core.engine.owners_wishes import note_wishes
 from freebusy_itip._core.engine.post import (
     ask_owner,
     drop_questions,
@@ -19,7 +20,7 @@ from freebusy_itip._core.engine.post import (
 )
 from freebusy_itip._core.engine.settling import in_order
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.model.inputs import ItipArrived, OwnerAnswered, TakeBack
+from freebusy_itip._core.model.inputs import OWNERS_ANSWERS, ItipArrived, OwnerAnswered, TakeBack
 from freebusy_itip._core.model.questions import (
     NOBODY_ASKED,
     Accept,
@@ -33,12 +34,10 @@ from freebusy_itip._core.model.questions import (
     Reason,
     Retry,
 )
-from freebusy_itip._core.model.reading import Intent, Reading
+from freebusy_itip._core.model.reading import Intent
 from freebusy_itip._core.model.thread import Occasion
 from freebusy_itip._core.writing.names import first_name
 from freebusy_itip._core.writing.notes import CHANGED_SINCE, NOT_AN_ANSWER, WISH_NOTED, News
-
-_ANSWERS = {Intent.APPROVE, Intent.DECLINE, Intent.OFFER_LENGTH}
 
 
 def on_answer(turn: Turn, answer: OwnerAnswered) -> None:
@@ -62,33 +61,32 @@ def on_answer(turn: Turn, answer: OwnerAnswered) -> None:
         turn.record(f"The owner asked for an offer of {reading.minutes} minutes.")
         drop_questions(turn, [question])
         _make_offer(turn, MakeOffer(reading.minutes))
-    elif reading.intent in _ANSWERS and not question:
-        _on_void_answer(turn)
+    elif reading.intent in OWNERS_ANSWERS and not question and not (turn.booking and answer.cues.cancels):
+        _on_void_answer(turn, answer)
     else:
-        _on_other_words(turn, reading, question)
+        _on_other_words(turn, answer, question)
 
 
-def _on_void_answer(turn: Turn) -> None:
+def _on_void_answer(turn: Turn, answer: OwnerAnswered) -> None:
     if waiting := next((question for question in turn.thread.questions if question.is_open(turn.now)), None):
         put_question(turn, waiting, CHANGED_SINCE)
-    else:
+    elif answer.question:  # "ok" is a natural reply to a Booked note
         tell_owner(turn, News.NOTHING_WAITS)
 
 
-def _on_other_words(turn: Turn, reading: Reading, question: Question | None) -> None:
+def _on_other_words(turn: Turn, answer: OwnerAnswered, question: Question | None) -> None:
     """An approval with a condition approves nothing: the condition is a new wish."""
+    reading, decision = answer.reading, turn.thread.decision
     clear = bool(turn.thread.guests) and reading.intent not in {Intent.UNCLEAR, Intent.SOCIAL}
-    if clear and owner.note_wishes(turn, reading):
-        turn.thread = replace(turn.thread, paused=False)
+    if turn.booking and not question:
+        owner.on_words_about_the_booking(turn, turn.booking, reading, answer.cues)
+    elif clear and note_wishes(turn, reading):
         owner.look_for_times(turn)
     elif question:
-        put_question(
-            turn, question, WISH_NOTED if clear and (reading.place or reading.title) else NOT_AN_ANSWER
-        )
-    elif clear and turn.booking and (reading.place or reading.title):
-        bookings.change_details(turn, turn.booking)
-    elif turn.thread.questions and reading.intent is not Intent.SOCIAL:
-        put_question(turn, turn.thread.questions[0], NOT_AN_ANSWER)
+        noted = clear and (reading.place or reading.title)
+        put_question(turn, question, WISH_NOTED if noted else NOT_AN_ANSWER)
+    elif decision and reading.intent is not Intent.SOCIAL:
+        put_question(turn, decision, NOT_AN_ANSWER)
     elif turn.thread.guests and reading.intent is not Intent.SOCIAL:
         ask_owner(turn, Reason.UNCLEAR_WISH, MakeOffer())
 

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from freebusy_itip._core.availability.busy import Counting
 from freebusy_itip._core.availability.day_parts import days_in, wished_time
 from freebusy_itip._core.availability.travel import travel_time
-from freebusy_itip._core.availability.vavailability import open_spans
+from freebusy_itip._core.availability.vavailability import closed_spans, open_spans
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.reading import DayPart
 from freebusy_itip._core.model.spans import Span, hull, intersect, subtract
@@ -59,12 +59,13 @@ def allowed_time(turn: Turn, within: Span) -> list[Span]:
     days = [day for day in wishes.days if Span.day(day, zone).end > turn.now]
     wished = wished_time(within, zone, days, wishes.not_days, wishes.day_parts)
     hours = intersect(open_spans(turn.group.hours, within), wished)
-    # Naming a weekend or an evening opens it. Other closed time may be leave, which a wish does not override.
+    # Naming a weekend or an evening opens it, unless it is leave.
     if not hours and (
         wishes.day_parts == (DayPart.EVENING,) or (days and all(d.weekday() > 4 for d in days))
     ):
         parts = wishes.day_parts or (DayPart.MORNING, DayPart.AFTERNOON)
-        return wished_time(within, zone, days, wishes.not_days, parts)
+        opened = wished_time(within, zone, days, wishes.not_days, parts)
+        return subtract(opened, closed_spans(turn.group.hours, within))
     return hours
 
 
@@ -100,7 +101,7 @@ def _commitment_block(turn: Turn, commitment: Commitment) -> Block:
     buffer = max(ours.buffer, theirs.buffer) if commitment.is_hold else ours.buffer
     travel = timedelta()
     if ours.travel or theirs.travel:
-        travel = _own_travel(turn) + travel_time(theirs.place, turn.rules.travel)
+        travel = _own_travel(turn) + travel_time(commitment.place or theirs.place, turn.rules.travel)
     return Block(commitment.span, buffer, travel, commitment)
 
 

@@ -19,13 +19,23 @@ from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Guest, Occasion, Row
 from freebusy_itip._core.writing.notes import NO_PROOF, News, quoted
 
+_CHANGES = {Reason.MOVE, Reason.RESCHEDULING, Reason.CANCELLATION, Reason.OUTSIDE_HOURS, Reason.SHORT_NOTICE}
+
 
 def answer(turn: Turn, guest: Guest, said: GuestSaid) -> None:
     reading = said.reading
     if reading.has_booking_link:
         ask_owner(turn, Reason.BOOKING_LINK, MakeOffer(), quoted(said.excerpt), who=guest.person)
         return
-    _HANDLERS.get(reading.intent, _on_nothing_to_do)(turn, guest, said)
+    if _withdraws_request(turn, said):
+        bookings.close(turn)
+        turn.record(f"{guest.address} no longer asks for a change.")
+        tell_owner(turn, News.REQUEST_WITHDRAWN, quoted(said.excerpt), who=guest.person, booked=turn.booked)
+        return
+    if turn.booking and said.cues.adds_another and reading.intent in {Intent.PROPOSE, Intent.RESCHEDULE}:
+        _on_other_business(turn, guest, said)  # a second meeting must not replace this one
+        return
+    _HANDLERS.get(reading.intent, _on_small_talk)(turn, guest, said)
     if reading.has_question and reading.intent not in {Intent.OTHER, Intent.UNCLEAR}:
         ask_owner(turn, Reason.NOT_SCHEDULING, Dismiss(), quoted(said.excerpt), who=guest.person)
 
@@ -43,6 +53,23 @@ def named_times(turn: Turn, guest: Guest, said: GuestSaid) -> list[Span]:
     named = meetings_in(place(reading.times, ZoneInfo(zone) if zone else turn.rules.zone, length), length)
     whole_rows = [Span.of(row.span.start, length) for row in rows if row.span.length <= length]
     return [span for span in named if any(row.span.overlaps(span) for row in rows)] or whole_rows
+
+
+def _withdraws_request(turn: Turn, said: GuestSaid) -> bool:
+    """They asked to move or cancel, the owner has not answered yet, and now they would rather not."""
+    decision, guest = turn.thread.decision, turn.thread.guest_for(said.origin.who.address)
+    if not (
+        decision
+        and guest
+        and decision.asked_by == guest.person
+        and turn.booked
+        and decision.reason in _CHANGES
+    ):
+        return False
+    says_no_more = (
+        said.reading.intent in {Intent.SOCIAL, Intent.UNCLEAR, Intent.OTHER} and not said.cues.cancels
+    )
+    return (said.cues.keeps and says_no_more) or named_times(turn, guest, said) == [turn.booked]
 
 
 def _on_pick(turn: Turn, guest: Guest, said: GuestSaid) -> None:
@@ -164,8 +191,14 @@ def _on_other_business(turn: Turn, guest: Guest, said: GuestSaid) -> None:
     ask_owner(turn, Reason.NOT_SCHEDULING, Dismiss(), quoted(said.excerpt), who=guest.person)
 
 
-def _on_nothing_to_do(turn: Turn, guest: Guest, _: GuestSaid) -> None:
-    turn.record(f"{guest.address} wrote; there was nothing to answer.")
+def _on_small_talk(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    offer = turn.thread.offer(said.offer)
+    held = [hold.span for hold in turn.thread.holds]
+    settled = turn.thread.decision or turn.thread.expected or guest.times_asked or guest.accepted
+    if offer and len(held) == 1 and [row.span for row in offer.rows] == held and not settled:
+        clarifying.show_rows_again(turn, guest, said, Occasion.WHICH_ROW)  # "great, thanks" may be a yes
+    else:
+        turn.record(f"{guest.address} wrote; there was nothing to answer.")
 
 
 def _settle_length(turn: Turn, guest: Guest, said: GuestSaid, spans: list[Span]) -> bool:

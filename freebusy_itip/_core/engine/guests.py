@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from freebusy_itip._core.engine import authority, guest_words
 from freebusy_itip._core.engine.clarifying import completed
-from freebusy_itip._core.engine.post import ask_owner
+from freebusy_itip._core.engine.post import ask_owner, tell_owner
 from freebusy_itip._core.engine.speakers import add_copied, add_guests
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.ignored import Ignored
@@ -14,9 +14,10 @@ from freebusy_itip._core.model.questions import Believe, Book, MakeOffer, Reason
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.thread import Guest, Wishes
-from freebusy_itip._core.writing.notes import quoted
+from freebusy_itip._core.writing.notes import News, quoted
 
 WANTS_A_TIME = frozenset({Intent.ASK_TIMES, Intent.PROPOSE, Intent.PICK, Intent.NONE_FIT, Intent.RESCHEDULE})
+_NEEDS_AN_ANSWER = WANTS_A_TIME | {Intent.CANCEL, Intent.DECLINE}
 _SMALL_TALK = frozenset({Intent.SOCIAL, Intent.OTHER})
 
 
@@ -31,12 +32,15 @@ def on_guest(turn: Turn, said: GuestSaid) -> None:
     said = replace(said, reading=completed(guest.incomplete, said.reading))
     guest = remember(turn, guest, said)
     if turn.thread.paused:
-        _keep_for_later(turn, said)
+        keep_for_later(turn, said)
         turn.ignore(f"a mail from {sender.address}", Ignored.PAUSED)
+        is_lost = not (said.overheard or said.owner_has_it or authority.is_stranger(turn))
+        if is_lost and said.reading.intent in _NEEDS_AN_ANSWER:
+            tell_owner(turn, News.WROTE_WHILE_PAUSED, quoted(said.excerpt), who=guest.person)
     elif said.overheard:
         _on_overheard(turn, guest, said)
     elif reason := _why_not_answer(turn):
-        _keep_for_later(turn, said)
+        keep_for_later(turn, said)
         _ask_whether_to(turn, reason, guest, said)
     else:
         turn.thread = replace(turn.thread, open_request=None)
@@ -94,17 +98,17 @@ def _ask_whether_to(turn: Turn, reason: Reason, guest: Guest, said: GuestSaid) -
         ask_owner(turn, reason, MakeOffer(minutes), quoted(said.excerpt), who=guest.person)
 
 
-def _keep_for_later(turn: Turn, said: GuestSaid) -> None:
-    if said.reading.intent in WANTS_A_TIME:
+def keep_for_later(turn: Turn, said: GuestSaid) -> None:
+    if said.reading.intent in _NEEDS_AN_ANSWER:
         turn.thread = replace(turn.thread, open_request=replace(said, overheard=False))
 
 
 def _on_overheard(turn: Turn, guest: Guest, said: GuestSaid) -> None:
     turn.record(f"{guest.address} wrote to the owner alone; not answered.")
+    keep_for_later(turn, said)
     if not turn.thread.search:
         return
     turn.set_search(replace(turn.search, overheard=True))
-    _keep_for_later(turn, said)
     if said.reading.intent is Intent.PICK and (spans := guest_words.named_times(turn, guest, said)):
         ask_owner(turn, Reason.OVERHEARD, Book(spans[0]), who=guest.person, when=spans[0])
 

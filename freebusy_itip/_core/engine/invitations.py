@@ -130,8 +130,14 @@ def _to_attendee(
 
 
 def _organizer(turn: Turn, invitation: Booking) -> tuple[Guest, Person]:
-    guests = filter(None, map(turn.thread.guest_for, invitation.senders))
-    return next(guests, turn.thread.guests[0]), Person(invitation.senders[0], inviter(turn, invitation).name)
+    address = invitation.senders[0]
+    guest = next(filter(None, map(turn.thread.guest_for, invitation.senders)), turn.thread.guests[0])
+    known = (
+        one
+        for one in (guest.person, guest.route.to, *turn.thread.copied)
+        if one.address == address and one.name
+    )
+    return guest, next(known, Person(address, invitation.organizer.name))
 
 
 def _as_attendee(turn: Turn, method: Method, booking: Booking, instances: Sequence[Instance]) -> CalendarPart:

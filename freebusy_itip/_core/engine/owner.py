@@ -1,21 +1,20 @@
-"""The owner's own word: bringing the assistant in, taking a thread back, wishing, moving and cancelling."""
+"""The owner's own word: bringing the assistant in, taking a thread back, moving and cancelling."""
 
 from dataclasses import replace
-from datetime import timedelta
-from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.engine import bookings, guests
 from freebusy_itip._core.engine.free_time import is_free
 from freebusy_itip._core.engine.holds import release_holds
 from freebusy_itip._core.engine.offers import offer
+from freebusy_itip._core.engine.owners_wishes import note_wishes, times_named
 from freebusy_itip._core.engine.post import ask_owner, drop_decision, tell_owner
-from freebusy_itip._core.engine.speakers import add_copied, add_guests
+from freebusy_itip._core.engine.speakers import bring_in
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.engine.wall_times import place
 from freebusy_itip._core.model.booking import Booking
+from freebusy_itip._core.model.cues import Cues
 from freebusy_itip._core.model.errors import BadInput
-from freebusy_itip._core.model.inputs import HandOver, OwnerCancels, OwnerMoves, TakeBack
-from freebusy_itip._core.model.questions import MakeOffer, Reason
+from freebusy_itip._core.model.inputs import GuestSaid, HandOver, OwnerCancels, OwnerMoves, TakeBack
+from freebusy_itip._core.model.questions import Book, Cancel, MakeOffer, Reason
 from freebusy_itip._core.model.reading import Doubt, Intent, Reading
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Occasion, Search
@@ -23,27 +22,66 @@ from freebusy_itip._core.writing.notes import News
 
 
 def on_hand_over(turn: Turn, hand_over: HandOver) -> None:
-    thread, reading = turn.thread, hand_over.reading
-    was_active = thread.introduced and not thread.paused
-    turn.thread = replace(thread, introduced=True, paused=False, subject=thread.subject or hand_over.subject)
-    newcomers = _bring_in(turn, hand_over)
+    """A reply to all keeps the assistant on Cc, so not every such mail asks for something."""
+    before, reading = turn.thread, hand_over.reading
+    if before.booking and not turn.booking and reading.intent is Intent.SOCIAL and not hand_over.request:
+        turn.record("The owner wrote after the meeting; there was nothing to do.")
+        return
+    turn.thread = replace(before, introduced=True, paused=False, subject=before.subject or hand_over.subject)
+    bring_in(turn, hand_over)
     if not turn.thread.guests:
         tell_owner(turn, News.NO_GUEST)
         return
     turn.record("The owner brought the assistant in.")
-    if _is_unclear_wish(turn, reading):
+    if hand_over.request:
+        _take_in(turn, hand_over.request)
+    elif turn.booking and reading.intent is not Intent.TAKE and not reading.calls_agent:
+        turn.thread = replace(turn.thread, open_request=None)  # the owner has answered it themselves
+    is_fresh = before.paused or not before.introduced or len(turn.thread.guests) > len(before.guests)
+    _act_on(turn, reading, hand_over.cues, is_fresh=is_fresh)
+
+
+def _act_on(turn: Turn, reading: Reading, cues: Cues, *, is_fresh: bool) -> None:
+    if turn.booking and not turn.thread.open_request and not _is_waiting_time(turn, reading):
+        on_words_about_the_booking(turn, turn.booking, reading, cues)
+    elif cues.cancels and not is_fresh:
+        pause(turn)
+    elif _is_unclear(reading):
         ask_owner(turn, Reason.UNCLEAR_WISH, MakeOffer())
     elif agreed := _agreed_time(turn, reading):
-        take_for_owner(turn, agreed)
-    elif note_wishes(turn, reading) and (turn.booking or not turn.thread.open_request):
+        _take(turn, agreed)
+    elif turn.thread.open_request:
+        note_wishes(turn, reading)
+        _answer_open_request(turn, turn.thread.open_request)
+    elif note_wishes(turn, reading) or is_fresh or (reading.intent is Intent.TAKE and not turn.thread.holds):
         look_for_times(turn)
-    elif turn.booking and not turn.thread.open_request:
-        bookings.change_details(turn, turn.booking)
-    elif turn.thread.open_request or not was_active or newcomers or _asks_for_more(turn, reading):
-        _answer_open_request(turn)
+
+
+def on_words_about_the_booking(turn: Turn, booking: Booking, reading: Reading, cues: Cues) -> None:
+    """A day in passing ("talk next week!") or a second meeting must not move this one."""
+    names_times = bool(
+        reading.times or reading.days or reading.not_days or reading.day_parts or reading.minutes
+    )
+    moves = cues.moves or (names_times and _is_being_moved(turn))
+    if cues.cancels:
+        ask_owner(turn, Reason.OWNER_CANCELS, Cancel())
+    elif moves and (agreed := _agreed_time(turn, reading)):
+        _take(turn, agreed)
+    elif moves and not _is_unclear(reading):
+        note_wishes(turn, reading)
+        look_for_times(turn)
+    elif reading.place or reading.title:
+        note_wishes(turn, Reading(reading.intent, place=reading.place, title=reading.title))
+        bookings.change_details(turn, booking)
+    elif moves or (names_times and not cues.keeps and not _names_the_booking(turn, reading)):
+        ask_owner(turn, Reason.UNCLEAR_ABOUT_BOOKING, MakeOffer())
 
 
 def on_take_back(turn: Turn, _: TakeBack) -> None:
+    pause(turn)
+
+
+def pause(turn: Turn) -> None:
     release_holds(turn)
     drop_decision(turn)
     turn.thread = replace(turn.thread, paused=True, search=None, expected=None)
@@ -72,36 +110,15 @@ def on_cancel(turn: Turn, _: OwnerCancels) -> None:
     bookings.cancel(turn, _booking_to("cancel", turn), "You asked for it.")
 
 
-def note_wishes(turn: Turn, reading: Reading) -> bool:
-    """True if they change which times will do."""
-    before = turn.thread.wishes
-    wishes = replace(before, place=reading.place or before.place, title=reading.title or before.title)
-    untimed = wishes
-    if reading.minutes and timedelta(minutes=reading.minutes) != turn.length:
-        wishes = replace(wishes, minutes=reading.minutes)
-        turn.thread = replace(turn.thread, length=timedelta(minutes=reading.minutes))
-    if spans := tuple(place(reading.times, _zone_of(turn, reading), turn.length)):
-        wishes = replace(wishes, spans=spans, days=())
-    elif reading.days:
-        wishes = replace(wishes, spans=(), days=reading.days)
-    not_days = tuple(
-        day for day in dict.fromkeys(wishes.not_days + reading.not_days) if day not in reading.days
-    )
-    wishes = replace(wishes, not_days=not_days, day_parts=reading.day_parts or wishes.day_parts)
-    turn.thread = replace(turn.thread, wishes=wishes)
-    return wishes != untimed
-
-
 def look_for_times(turn: Turn) -> None:
     """A fresh search, on the owner's word."""
     occasion = Occasion.OWNER_MOVES if turn.booking else Occasion.FIRST
-    turn.thread = replace(
-        turn.thread, introduced=True, open_request=None, search=Search(may_move=bool(turn.booking))
-    )
+    search = Search(may_move=bool(turn.booking))
+    turn.thread = replace(turn.thread, introduced=True, paused=False, open_request=None, search=search)
     offer(turn, occasion)
 
 
-def take_for_owner(turn: Turn, span: Span) -> None:
+def _take(turn: Turn, span: Span) -> None:
     if span == turn.booked:
         return
     if is_free(turn, span):
@@ -111,55 +128,52 @@ def take_for_owner(turn: Turn, span: Span) -> None:
         ask_owner(turn, Reason.OWNERS_TIME_TAKEN, MakeOffer(), when=span)
 
 
-def _bring_in(turn: Turn, hand_over: HandOver) -> bool:
-    """True if there are new guests. Once a time is booked, the owner's reply to all invites nobody new."""
-    known = len(turn.thread.guests)
-    copied = {person.address for person in turn.thread.copied}
-    if not turn.booking:
-        add_guests(
-            turn,
-            [person for person in hand_over.guests if person.address not in copied],
-            hand_over.references,
-        )
-    for newcomer in turn.thread.guests[known:] if hand_over.references and not hand_over.request else ():
-        turn.set_guest(replace(newcomer, language=hand_over.reading.language or newcomer.language))
-    add_copied(turn, hand_over.copied)
-    for guest in turn.thread.guests if hand_over.references else ():
-        turn.set_guest(replace(guest, route=replace(guest.route, references=hand_over.references)))
-    if (request := hand_over.request) and (sender := turn.thread.guest_for(request.origin.who.address)):
+def _take_in(turn: Turn, request: GuestSaid) -> None:
+    """Forwarding the same mail again asks for nothing new."""
+    sender = turn.thread.guest_for(request.origin.who.address)
+    if sender and request.excerpt not in turn.thread.passed_on:
+        turn.thread = replace(turn.thread, passed_on=(*turn.thread.passed_on, request.excerpt))
         guests.remember(turn, sender, request)
-        if request.reading.intent in guests.WANTS_A_TIME:
-            turn.thread = replace(turn.thread, open_request=request)
-    return len(turn.thread.guests) > known
+        guests.keep_for_later(turn, request)
 
 
-def _is_unclear_wish(turn: Turn, reading: Reading) -> bool:
+def _is_unclear(reading: Reading) -> bool:
     if reading.intent is Intent.UNCLEAR:
         return reading.doubt is not Doubt.NOTHING_KNOWN
-    wishes = (reading.times, reading.days, reading.day_parts, reading.minutes, reading.place, reading.title)
-    about_the_booking = bool(turn.booking) and reading.intent is Intent.ABOUT_BOOKING and not any(wishes)
-    return about_the_booking or bool(reading.zone_candidates and reading.times)
+    return bool(reading.zone_candidates and reading.times)
 
 
 def _agreed_time(turn: Turn, reading: Reading) -> Span | None:
-    if len(reading.times) != 1 or reading.times[0].end or not reading.agreed:
+    """One that the owner says is settled, or the very time that a guest is waiting to hear about."""
+    spans = times_named(turn, reading)
+    if len(spans) != 1 or reading.times[0].end or not (reading.agreed or _is_waiting_time(turn, reading)):
         return None
     note_wishes(turn, replace(reading, times=(), days=()))
-    return next(iter(place(reading.times, _zone_of(turn, reading), turn.length)), None)
+    return spans[0]
 
 
-def _asks_for_more(turn: Turn, reading: Reading) -> bool:
-    """A reply to all keeps the assistant on Cc, and must not set off a second offer."""
-    return reading.intent is Intent.TAKE and not turn.thread.holds
+def _is_being_moved(turn: Turn) -> bool:
+    return bool(turn.thread.search or (turn.thread.decision and turn.thread.decision.asked_by))
 
 
-def _answer_open_request(turn: Turn) -> None:
-    if request := turn.thread.open_request:
-        drop_decision(turn)
-        turn.thread = replace(turn.thread, open_request=None, search=Search(may_move=bool(turn.booking)))
-        turn.then(request)
-    else:
-        look_for_times(turn)
+def _is_waiting_time(turn: Turn, reading: Reading) -> bool:
+    action = turn.thread.decision.action if turn.thread.decision else None
+    return isinstance(action, Book) and times_named(turn, reading) == [action.span]
+
+
+def _names_the_booking(turn: Turn, reading: Reading) -> bool:
+    booked = turn.booked.start if turn.booked else turn.now
+    same_day = set(reading.days) <= {booked.astimezone(turn.rules.zone).date()} and not reading.not_days
+    same_length = not reading.minutes or reading.minutes * 60 == turn.length.total_seconds()
+    return same_day and same_length and all(span.start == booked for span in times_named(turn, reading))
+
+
+def _answer_open_request(turn: Turn, request: GuestSaid) -> None:
+    drop_decision(turn)
+    looking = not turn.booking or request.reading.intent in guests.WANTS_A_TIME
+    search = Search(may_move=bool(turn.booking)) if looking else None
+    turn.thread = replace(turn.thread, open_request=None, search=search)
+    turn.then(request)
 
 
 def _booking_to(verb: str, turn: Turn) -> Booking:
@@ -168,7 +182,3 @@ def _booking_to(verb: str, turn: Turn) -> Booking:
             f"Thread {turn.thread.id} has no coming meeting to {verb}. `freebusy bookings` lists them."
         )
     return turn.booking
-
-
-def _zone_of(turn: Turn, reading: Reading) -> ZoneInfo:
-    return ZoneInfo(reading.zone) if reading.zone else turn.rules.zone

@@ -25,7 +25,7 @@ def on_self_test(turn: Turn, test: SelfTest) -> None:
     turn.thread = replace(
         turn.thread, offers=(Offer(turn.new_id(), rows, turn.length, turn.now, Occasion.FIRST, ()),)
     )
-    hold_only(turn, slots[:1], until=turn.now + TEST_HOLD_LASTS)
+    hold_only(turn, slots, until=turn.now + TEST_HOLD_LASTS)
     turn.record("Made a test hold." if slots else "Found no time to hold for a test.")
     if test.with_mail:
         tell_owner(turn, News.TEST_MAIL)

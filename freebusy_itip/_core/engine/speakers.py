@@ -4,8 +4,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.inputs import HandOver
 from freebusy_itip._core.model.people import Person, Route, share_organisation
 from freebusy_itip._core.model.thread import Guest
+
+
+def bring_in(turn: Turn, hand_over: HandOver) -> None:
+    """A reply to all that moves someone from Cc to To makes no guest. Nobody joins once it is booked."""
+    known, references = len(turn.thread.guests), hand_over.references
+    copied = {person.address for person in turn.thread.copied}
+    if not turn.booking:
+        _stop_copying(turn, {person.address for person in hand_over.attending})
+        add_guests(
+            turn,
+            [*(one for one in hand_over.guests if one.address not in copied), *hand_over.attending],
+            references,
+        )
+    add_copied(turn, hand_over.copied)
+    for number, guest in enumerate(turn.thread.guests if references else ()):
+        # The owner writes to a new guest in a language that they share.
+        language = hand_over.reading.language if number >= known and not hand_over.request else None
+        turn.set_guest(
+            replace(
+                guest, route=replace(guest.route, references=references), language=language or guest.language
+            )
+        )
 
 
 def add_guests(turn: Turn, people: Sequence[Person], references: tuple[str, ...]) -> None:
@@ -34,6 +57,15 @@ def add_copied(turn: Turn, people: Sequence[Person], added_by: Guest | None = No
         colleagues = [guest for guest in thread.guests if share_organisation(guest.address, person.address)]
         if helped := turn.thread.guest_for(added_by.address) if added_by else _only(colleagues):
             turn.set_guest(replace(helped, helpers=(*helped.helpers, person.address)))
+
+
+def _stop_copying(turn: Turn, addresses: set[str]) -> None:
+    copied = tuple(person for person in turn.thread.copied if person.address not in addresses)
+    guests = tuple(
+        replace(g, helpers=tuple(one for one in g.helpers if one not in addresses))
+        for g in turn.thread.guests
+    )
+    turn.thread = replace(turn.thread, copied=copied, guests=guests)
 
 
 def _only(guests: Sequence[Guest]) -> Guest | None:

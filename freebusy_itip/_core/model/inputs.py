@@ -6,10 +6,13 @@ from enum import StrEnum
 from typing import Literal
 
 from freebusy_itip._core.model.booking import ItipMessage
+from freebusy_itip._core.model.cues import NO_CUES, Cues
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.people import Origin, Person
-from freebusy_itip._core.model.reading import Reading
+from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.spans import Span
+
+OWNERS_ANSWERS = frozenset({Intent.APPROVE, Intent.DECLINE, Intent.OFFER_LENGTH})
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,8 @@ class GuestSaid:
     excerpt: str = ""  # of their own words, for the owner to read
     others: tuple[Person, ...] = ()  # whom else they wrote to
     overheard: bool = False  # they left the assistant off
+    owner_has_it: bool = False  # the owner was on To or Cc
+    cues: Cues = NO_CUES
     kind: Literal["guest_said"] = "guest_said"
 
 
@@ -42,8 +47,10 @@ class HandOver:
     subject: str = ""
     guests: tuple[Person, ...] = ()
     copied: tuple[Person, ...] = ()
+    attending: tuple[Person, ...] = ()  # named as such, so guests even if they are only copied
     references: tuple[str, ...] = ()  # what mail to the guests should follow
-    request: GuestSaid | None = None  # the mail that the owner forwarded
+    request: GuestSaid | None = None  # the mail that the owner forwarded or answered
+    cues: Cues = NO_CUES
     kind: Literal["hand_over"] = "hand_over"
 
 
@@ -60,8 +67,9 @@ class TakeBack:
 class OwnerAnswered:
     origin: Origin
     reading: Reading
-    question: str | None  # None if they answered a note that asked nothing, or no longer does
+    question: str | None  # None if they answered a note that asked nothing
     sent: datetime
+    cues: Cues = NO_CUES
     kind: Literal["owner_answered"] = "owner_answered"
 
 

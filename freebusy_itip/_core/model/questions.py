@@ -31,6 +31,8 @@ class Reason(StrEnum):
     REOPENED = "reopened"
     SILENCE = "silence"
     UNCLEAR_WISH = "unclear_wish"
+    UNCLEAR_ABOUT_BOOKING = "unclear_about_booking"
+    OWNER_CANCELS = "owner_cancels"
     BOOKING_LINK = "booking_link"
     NOT_SCHEDULING = "not_scheduling"
     INVITATION = "invitation"

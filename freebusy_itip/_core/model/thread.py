@@ -154,6 +154,7 @@ class Thread:
     wishes: Wishes = Wishes()  # the owner's
     length: timedelta | None = None  # when it is not the group's
     open_request: GuestSaid | None = None  # a guest's mail that we were not allowed to answer
+    passed_on: tuple[str, ...] = ()  # excerpts of the mails that the owner has forwarded
     search: Search | None = None
     offers: tuple[Offer, ...] = ()
     holds: tuple[Hold, ...] = ()
@@ -217,3 +218,4 @@ class Commitment:
     span: Span
     group: str
     is_hold: bool
+    place: str = ""  # if it is not the group's

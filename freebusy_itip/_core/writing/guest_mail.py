@@ -75,7 +75,8 @@ class GuestMail:
             lead.append(self.say("in_owners_zone", zone=self._zone_name(offer.rows[0].span)))
         if widened:
             lead.append(self.say("widened"))
-        key = "ask_start" if offer.has_stretches else "ask_letters" if several else "ask_letter"
+        key = "ask_yes" if len(offer.rows) == 1 else "ask_letters" if several else "ask_letter"
+        key = "ask_start" if offer.has_stretches else key
         ask = [self.say(f"{key}_and_zone" if ask_zone else key)]
         if booked:
             ask.append(self.say("still_booked", when=self.when(booked)))

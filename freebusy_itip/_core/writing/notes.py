@@ -57,6 +57,8 @@ class News(StrEnum):
     UNREADABLE = "unreadable"
     NOTHING_WAITS = "nothing_waits"
     TEST_MAIL = "test_mail"
+    REQUEST_WITHDRAWN = "request_withdrawn"
+    WROTE_WHILE_PAUSED = "wrote_while_paused"
     NO_GUEST = "no_guest"
 
 
@@ -150,10 +152,10 @@ def not_mine_to_change(booking: Booking) -> str:
 
 def accepted_replies(question: Question, booking: Booking | None, zone: ZoneInfo) -> list[str]:
     if isinstance(question.action, Dismiss):
-        return ["approve: close this. I write to nobody, so answer them yourself."]
+        return ["approve: close this note. I send nothing, so please answer them yourself."]
     replies = [f"approve: {_on_approval(question, booking, zone)}"]
     if not isinstance(question.action, Believe | Retry):
-        replies.append("offer 30: offer times of 30 minutes, or as many as you say")
+        replies.append("offer 30: offer 30-minute times (any length works)")
     return [*replies, f"decline: {_on_refusal(question, booking)}"]
 
 
@@ -162,7 +164,7 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
         case MakeOffer(slots=slots) if slots:
             return "offer " + "; ".join(span_text(slot, zone) for slot in slots)
         case MakeOffer(minutes=minutes):
-            times = f"times of {minutes} minutes" if minutes else "times"
+            times = f"{minutes}-minute times" if minutes else "times"
             return f"offer other {times}, and move to the one they pick" if booking else f"offer {times}"
         case AskGuest():
             return f"ask “{action.question}”"

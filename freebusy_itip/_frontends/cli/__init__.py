@@ -14,6 +14,7 @@ from freebusy_itip._frontends.cli import (
     reading,
     reminders,
     running,
+    seeing,
     setup,
 )
 from freebusy_itip._frontends.cli.app import app
@@ -29,6 +30,7 @@ __all__ = [
     "reading",
     "reminders",
     "running",
+    "seeing",
     "setup",
 ]
 

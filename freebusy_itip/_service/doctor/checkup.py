@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from freebusy_itip._adapters.accounts import AppriseAccount, Secret
+from freebusy_itip._adapters.accounts import AppriseAccount, CalendarAccount, MailServer, Secret
 from freebusy_itip._core.model.errors import FreebusyError
 from freebusy_itip._core.model.inputs import Undelivered
 from freebusy_itip._core.model.mail import Proof
@@ -165,7 +165,11 @@ class Checkup:
 
 
 def _secrets_by_check(settings: Settings) -> dict[Check, Secret]:
-    accounts = {Check.CALENDAR: settings.calendar, Check.SMTP: settings.smtp, Check.IMAP: settings.imap}
+    accounts: dict[Check, CalendarAccount | MailServer | None] = {
+        Check.CALENDAR: settings.calendar,
+        Check.SMTP: settings.smtp,
+        Check.IMAP: settings.imap,
+    }
     secrets = {
         check: account.login.secret for check, account in accounts.items() if account and account.login
     }

@@ -56,7 +56,7 @@ def cure_for_no_proof(place: Workplace) -> str:
         )
     else:
         by_folder = "Set mail.imap to your own mailbox, so that its Sent folder is the proof."
-    return f"{by_folder}\n{_authserv_cure(place)}"
+    return f"{by_folder}\n{_authserv_cure(place)}\nOr have your domain sign your mail with DKIM."
 
 
 def _authserv_cure(place: Workplace) -> str:

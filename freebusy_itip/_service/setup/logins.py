@@ -70,7 +70,7 @@ def list_calendars(draft: Draft) -> list[RemoteCalendar]:
     url = urls.calendar_server(draft.get("calendar", "url"))
     account = CalendarAccount(url, _login(draft, "calendar", user), "", ca_file=_ca_file(draft, "calendar"))
     with closing(Connection(discovery.service_url(account), account.login, account.ca_file)) as connection:
-        listed = discovery._Finder(connection).calendars(connection.url)
+        listed = discovery.Finder(connection).calendars(connection.url)
     return sorted(listed, key=lambda calendar: (calendar.name.casefold(), calendar.url))
 
 
