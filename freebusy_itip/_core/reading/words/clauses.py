@@ -169,6 +169,8 @@ def _own_stance(clause: Clause) -> Stance:
     wants = is_praise or clause.has(*_WANTING, "invite_for")
     if _is_aside(clause):
         return Stance.ASIDE
+    if denied and clause.has("unsure"):
+        return Stance.UNKNOWN
     if not denied and _sounds_out(clause):
         return Stance.YES
     if clause.has("no", "cancel", "decline"):
@@ -201,6 +203,8 @@ def _sounds_out(clause: Clause) -> bool:
     """Questions that suggest a time: "would 8 be too early?", "is there anything going next week?"."""
     if not (clause.sentence.is_question and clause.whens) or clause.has("cancel", "decline", "business"):
         return False
+    if clause.has("speaker") and not clause.has("request", "inquiry", "supposing") and _leads_up(clause):
+        return False
     if clause.has("no", "busy"):
         return clause.has("scruple") and clause.has("inquiry") and not clause.all(Rows)
     is_subject = clause.cues.get("supposing") == clause.whens[0].start - 1 and not clause.all(Rows)
@@ -211,13 +215,21 @@ def _sounds_out(clause: Clause) -> bool:
     return is_subject or is_search or (is_invitation and clause.strange < 2) or _floats_a_time(clause)
 
 
+def _leads_up(clause: Clause) -> bool:
+    """In "I see the bank at 2, so shall we say 4?", only the last part asks."""
+    return clause.end < len(clause.sentence.tokens)
+
+
 def _floats_a_time(clause: Clause) -> bool:
     """A day and a time in a question are a suggestion, unless they are those of something else."""
-    if not (clause.all(Days) and clause.all(Clock)) or clause.has("query", "about_their_plans", "story"):
+    if not (clause.all(Days) and clause.all(Clock)) or clause.has("query", "story"):
+        return False
+    if "about_their_plans" in clause.sentence.tags:
         return False
     tokens = range(clause.start, clause.whens[0].start)
     marks = clause.sentence.marks
-    names_a_thing = any("determiner" in marks[at] and at + 1 in clause.strange_at for at in tokens)
+    nouns = (at + 1 for at in tokens if "determiner" in marks[at])
+    names_a_thing = any(at in clause.strange_at or "counted" in marks[at] for at in nouns)
     return not (names_a_thing or clause.has("venue", "third_party") or clause.strange > 3)
 
 
@@ -268,7 +280,14 @@ def _wish(clause: Clause, denied: bool) -> Stance:
     if denied:
         is_doubled = clause.negations > 1 and not clause.sentence.has_habit("double_negation")
         return Stance.TORN if is_doubled or _names_several(clause) else Stance.NO
-    return Stance.UNKNOWN if _is_far_from_its_verdict(clause) else Stance.YES
+    return Stance.UNKNOWN if _is_far_from_its_verdict(clause) or _is_unknown_order(clause) else Stance.YES
+
+
+def _is_unknown_order(clause: Clause) -> bool:
+    """In "please scrub B", all depends on the verb."""
+    is_only_polite = clause.has("request") and clause.cues.get("yes") == clause.cues["request"]
+    rows = (phrase for phrase in clause.phrases if isinstance(phrase.meaning, Rows))
+    return is_only_polite and any(phrase.start - 1 in clause.strange_at for phrase in rows)
 
 
 def _names_only_a_day_or_time(clause: Clause) -> bool:

@@ -7,6 +7,7 @@ from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.findings import Findings
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Shift
 from freebusy_itip._core.reading.words.phrases.scan import Stray
 
@@ -16,9 +17,7 @@ _TERSE = 8  # tokens
 def drop_corrected(clauses: list[Clause]) -> None:
     """In "Wednesday at 10, sorry, I meant Thursday", what came first no longer stands."""
     last_named = max((index for index, clause in enumerate(clauses) if clause.whens), default=-1)
-    turn = max(
-        (i for i, clause in enumerate(clauses[: last_named + 1]) if clause.has("correction")), default=0
-    )
+    turn = max((i for i, clause in enumerate(clauses[: last_named + 1]) if _corrects(clause)), default=0)
     later = [clause for clause in clauses[turn:] if clause.whens]
     if all(clause.stance in (Stance.NO, Stance.ASIDE) or clause.has("also") for clause in later):
         return
@@ -26,6 +25,11 @@ def drop_corrected(clauses: list[Clause]) -> None:
         if clause.stance is Stance.YES and clause.whens:
             clause.stance = Stance.ASIDE
             clause.cues["topic"] = clause.start  # its day still serves a corrected time
+
+
+def _corrects(clause: Clause) -> bool:
+    is_bare_no = clause.negations == clause.end == 1 and not clause.link  # "B. No, C."
+    return is_bare_no or clause.has("correction")
 
 
 def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
@@ -36,6 +40,8 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
+    if len(found.times) > 1 and any(c.has("restating") and c.all(Clock) and not c.all(Days) for c in wanted):
+        return Doubt.WHICH_ZONE  # "at 3, which is 9 for you"
     if found.picks and any(map(_may_ask_for_another_time, clauses)):
         return Doubt.WHICH_TIME
     if not found.picks and wanted and wanted[0].sentence.is_question:  # what led up to it is no hedge

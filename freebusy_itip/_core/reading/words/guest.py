@@ -81,7 +81,7 @@ def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
     """Not "cancel my order": the verb's object is the meeting, or nothing else is named."""
     if clause.has("business", "venue", "busy", "no") or clause.cues.get("decline", verb) < verb:
         return False
-    has_other_object = any(verb < at <= verb + 2 for at in clause.strange_at)
+    has_other_object = any(verb < at <= verb + 2 + clause.has("otherwise") for at in clause.strange_at)
     if clause.has("meeting"):
         return not has_other_object or clause.cues["meeting"] <= verb + 4
     return not has_other_object and all(at > verb for at in clause.strange_at)
@@ -191,7 +191,7 @@ def _cannot_come(message: Message) -> list[Clause]:
         c
         for c in refusals
         if c.has("no", "yes")
-        and not (c.whens or c.strange or c.has("move", "cancel", "business"))
+        and not (c.whens or c.strange or c.has("move", "cancel", "business", "medium"))
         and (c.has("meeting") or not message.saying("confirm", "farewell"))
     ]
 

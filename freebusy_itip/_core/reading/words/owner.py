@@ -94,7 +94,7 @@ def _spoken(message: Message) -> list[Clause]:
     return [
         c
         for c in message.clauses
-        if c.strange or c.phrases or not c.has("greeting", "agent") or c.has(*_ANSWER_WORDS)
+        if c.strange or c.phrases or not c.has("greeting", "agent", "reassuring") or c.has(*_ANSWER_WORDS)
     ]
 
 
@@ -108,7 +108,9 @@ def _answer(message: Message, names_details: bool) -> Intent | Doubt | None:
     spoken = _spoken(message)
     if not spoken:
         return None
-    is_offered = any(c.all(Length) and (c.stance is Stance.YES or c.has("at_most")) for c in spoken)
+    is_offered = any(
+        c.all(Length) and (c.stance is Stance.YES or c.has("at_most", "length_wish")) for c in spoken
+    )
     if message.saying("offer", "at_most") and message.minutes and is_offered and not message.found.proposes:
         return Doubt.TENTATIVE if _is_qualified(message, "if") else Intent.OFFER_LENGTH
     first = spoken[0]

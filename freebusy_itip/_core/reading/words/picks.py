@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, time
+from itertools import pairwise
 
 from freebusy_itip._core.model.reading import Doubt, WallTime
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
@@ -59,7 +60,7 @@ class Offer:
                 letters += self._numbered(clause)
                 self._found.picks += [letter for letter in letters if letter in self._rows]
                 self._lettered += [clause] if letters else []
-                if not self._rows.keys() >= set(letters):
+                if not self._rows.keys() >= set(letters) or _relates_two_rows(clause):
                     self._found.ask(Doubt.WHICH_ROW)
         unweighed = {
             x for c in clauses if c.stance is Stance.UNKNOWN for rows in c.all(Rows) for x in rows.letters
@@ -190,6 +191,19 @@ class Offer:
                 found.refused |= set(rest)
             elif clause.stance is Stance.YES and not proposes and _takes_the_rest(clause, group, found):
                 found.picks += rest
+
+
+def _relates_two_rows(clause: Clause) -> bool:
+    """ "Swap A for B" and "I prefer B to A" name two rows, and take only one."""
+    named = [
+        phrase for phrase in clause.phrases if isinstance(phrase.meaning, Rows) and phrase.meaning.letters
+    ]
+    return any(
+        one.meaning != other.meaning
+        and one.end < other.start
+        and not one.end <= clause.first_verdict < other.start
+        for one, other in pairwise(named)
+    )
 
 
 def _takes_the_rest(clause: Clause, group: Group, found: Findings) -> bool:

@@ -162,7 +162,8 @@ def _timed_slots(times: _Run, days: _Run | None, zones: dict[int, Zone]) -> Iter
 def _part_for(times: _Run, clause: Clause) -> DayPart | None:
     """The part of the day that settles a bare hour: "tomorrow evening at 8"."""
     clauses = [clause, *(c for c, _ in times.items if _only_qualifies(times, c) and not c.all(Clock))]
-    return next((part.part for c in clauses for part in c.all(Part) if part.part), None)
+    meal = DayPart.EVENING if clause.has("dinner") else DayPart.MORNING if clause.has("breakfast") else None
+    return next((part.part for c in clauses for part in c.all(Part) if part.part), meal)
 
 
 def _only_qualifies(times: _Run, clause: Clause) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.context import Scene
@@ -28,6 +29,8 @@ def place_in_weeks(clauses: list[Clause], scene: Scene) -> None:
         if scope and _place(clause, scope[1], scene) and _narrows(scope[0], clause):
             spent.add(id(scope[1]))
         earlier = own or earlier
+    for before, clause in pairwise(clauses):
+        _doubt_early_day(before, clause)
     for clause in clauses:
         if not _is_trip(clause):
             clause.phrases[:] = [phrase for phrase in clause.phrases if id(phrase) not in spent]
@@ -61,6 +64,18 @@ def _refer_back(clauses: list[Clause], scene: Scene) -> None:
                 named = days if len(days.dates) == 1 else None
             elif isinstance(days, Days) and named:
                 clause.phrases[index] = phrase._replace(meaning=named)
+
+
+def _doubt_early_day(before: Clause, clause: Clause) -> None:
+    """In "in March, say the 3rd" and "I'm back on the 20th, so Thursday?", the first such day is too soon."""
+    frames = [days for days in before.all(Days) if days.dates and (days.wide or before.has("returning"))]
+    is_framed = frames and before.sentence is clause.sentence and before.stance is not Stance.NO
+    if not is_framed or clause.link in ("or", "and", "but", "except") or clause.stance is not Stance.YES:
+        return
+    for index, phrase in enumerate(clause.phrases):
+        days = phrase.meaning
+        if isinstance(days, Days) and days.dates and days.dates[-1] < frames[-1].dates[0]:
+            clause.phrases[index] = phrase._replace(meaning=Days(unsure=True))
 
 
 def _week_in(clause: Clause) -> tuple[Clause, Phrase] | None:

@@ -9,16 +9,17 @@ from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+from freebusy_itip._core.reading.words.tokens import Kind
 
 _LONGEST_LIST = 4  # clauses
-_ACTS = ("take", "agent", "ask", "cancel", "decline", "confirm", "invite", "none_fit")
+_ACTS = ("take", "agent", "ask", "cancel", "decline", "confirm", "invite", "none_fit", "convert")
 
 
 def weigh(clauses: list[Clause]) -> None:
     for index, clause in enumerate(clauses):
         earlier = clauses[max(index - _LONGEST_LIST, 0) : index]
         if clause.link == "and" and earlier:
-            _go_on_with_story(earlier[-1], clause)
+            _go_on(earlier[-1], clause)
         if clause.link == "but" and _spoils(clause):
             _withdraw(earlier, clause)
         if clause.stance is Stance.YES and clause.has("those_days") and not clause.whens:
@@ -26,6 +27,8 @@ def weigh(clauses: list[Clause]) -> None:
         if earlier and _chooses_something_else(earlier[-1], clause):
             clause.stance = Stance.ASIDE
     _set_chat_aside(clauses)
+    if len(clauses) > 1 and _is_an_initial(clauses[-1], clauses[:-1]):
+        clauses[-1].stance = Stance.ASIDE
 
 
 def _last_named(clauses: list[Clause], fits: Callable[[Clause], bool]) -> list[Clause]:
@@ -34,11 +37,14 @@ def _last_named(clauses: list[Clause], fits: Callable[[Clause], bool]) -> list[C
     return [clause for clause in named if clause.sentence is named[0].sentence]
 
 
-def _go_on_with_story(before: Clause, clause: Clause) -> None:
-    """ "We went on Friday and waited forty minutes"."""
+def _go_on(before: Clause, clause: Clause) -> None:
+    """ "We went on Friday and waited an hour", "I'm away Monday and Tuesday seeing family"."""
+    if clause.stance is not Stance.UNKNOWN or clause.has("narration") or clause.all(Rows):
+        return
     is_told = before.stance is Stance.ASIDE and before.has("past", "story")
-    if is_told and clause.stance is Stance.UNKNOWN and not (clause.has("narration") or clause.all(Rows)):
-        clause.stance = Stance.ASIDE
+    is_listed = before.whens and clause.whens and before.whens[-1].end + 1 == clause.whens[0].start
+    if is_told or (before.stance is Stance.NO and is_listed):
+        clause.stance = before.stance
 
 
 def _spoils(clause: Clause) -> bool:
@@ -84,6 +90,19 @@ def _set_chat_aside(clauses: list[Clause]) -> None:
             clause.stance = Stance.ASIDE
 
 
+def _is_an_initial(last: Clause, earlier: list[Clause]) -> bool:
+    """A lone letter under a complete answer is how they sign."""
+    words = [token for token in last.sentence.tokens if token.kind is not Kind.MARK]
+    is_alone = len(words) == 1 and not last.sentence.is_question
+    return is_alone and _is_lettered(last) and any(map(_is_an_answer, earlier))
+
+
+def _is_an_answer(clause: Clause) -> bool:
+    is_sweeping = any(rows.group for rows in clause.all(Rows)) and clause.stance is Stance.NO
+    is_wish = clause.stance is Stance.YES and bool(clause.whens) and clause.has("yes", "good")
+    return is_wish or is_sweeping or clause.affirms(*_ACTS)
+
+
 def _is_lettered(clause: Clause) -> bool:
     return any(rows.letters for rows in clause.all(Rows))
 
@@ -95,7 +114,8 @@ def _is_loose(clause: Clause, strange_in_sentence: int) -> bool:
         return False
     is_suspect = clause.has("business") or any(days.past or days.is_weekend for days in clause.all(Days))
     if not (clause.has("yes", "good") or clause.all(Clock)):
-        return strange_in_sentence > (0 if is_suspect else 2)
+        is_told = not clause.sentence.tags.isdisjoint(("past", "story"))
+        return strange_in_sentence > (0 if is_suspect or is_told else 2)
     if clause.has("meet"):
         return False
     return clause.strange > (0 if is_suspect else 2 if clause.all(Clock) else 1)

@@ -47,7 +47,8 @@ def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple
 
 
 def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
-    if clause.has("third_party", "past", "story") and not clause.has("moved_to", "convert"):
+    is_current = clause.has("moved_to", "convert")
+    if clause.has("third_party", "past", "story") and not is_current:
         return False
     if zone.said is Said.WHEREABOUTS:
         trip = {day for days in clause.all(Days) for day in days.dates}
@@ -137,7 +138,8 @@ def _agree(zones: list[Zone], on_clocks: list[Zone], scene: Scene) -> StatedZone
     unknown = any(not zone.zones for zone in named) and (
         not common or any(not z.zones for z in on_clocks if z in named)
     )
-    return StatedZone(common, on_clock=any(zone.zones for zone in on_clocks), unknown=unknown)
+    is_on_clock = any(zone.zones or (common and zone.said is Said.MINE) for zone in on_clocks)
+    return StatedZone(common, on_clock=is_on_clock, unknown=unknown)
 
 
 def _common(zones: list[Zone], scene: Scene) -> tuple[str, ...]:
@@ -169,7 +171,9 @@ def _with_hints(stated: StatedZone, zones: list[Zone], clauses: list[Clause], sc
     """A place merely mentioned settles an ambiguous zone, and is an answer when it stands alone."""
     context = scene.context
     mentions = [zone.zones for zone in zones if zone.said is Said.MENTION]
-    stands_alone = len(clauses) == 1 and not clauses[0].strange and not clauses[0].has("social")
+    stands_alone = len(clauses) == 1 and not (
+        clauses[0].strange or clauses[0].whens or clauses[0].has("social")
+    )
     is_their_own = any(clause.all(Zone) and clause.has("speaker", "convert") for clause in clauses)
     wants_converting = len(set(mentions)) == 1 and is_their_own and any(c.has("convert") for c in clauses)
     stands_alone = stands_alone or (wants_converting and not stated.unknown)

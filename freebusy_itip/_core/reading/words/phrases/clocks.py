@@ -22,6 +22,8 @@ class Hour:
 
     def on_dial(self, part: DayPart | None = None) -> time | None:
         """The time meant, taking bare hours as office hours. A bare 7 could be either."""
+        if self.hour == self.minute == 0:  # "12am" is as often a slip for noon
+            return None
         if self.fixed or self.hour == 12:
             return time(self.hour, self.minute)
         if part:
@@ -84,7 +86,7 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     bound = cursor.take("bound")
     led = bool(cursor.take("at") or ("move" in cursor.sentence.tags and cursor.take("to")))
     cursor.take("at")
-    if cursor.sees("length"):
+    if cursor.sees("length") or (cursor.sees("vague") and not bound):
         return None  # "about three quarters of an hour"
     if cursor.sees("pronoun_one") and not (led or bound or "meridiem" in cursor.marks(1)):
         return None  # "the Friday one"
@@ -153,8 +155,9 @@ def _hour(cursor: Cursor) -> Hour | None:
         hour = Hour(hour.hour % 12 + (12 if noon_or_later else 0), hour.minute, fixed=True, marked=True)
     elif half:
         hour = replace(hour, marked=True)
+    is_rough = cursor.token().joint != " " and cursor.sees("roughly")  # "2ish"
     cursor.take("roughly")
-    return hour
+    return replace(hour, marked=True) if is_rough else hour
 
 
 def _spoken(cursor: Cursor) -> Hour | None:

@@ -161,7 +161,7 @@ def _month(cursor: Cursor, today: date) -> Days | None:
     led = part or cursor.follows("bound") or cursor.take("in")
     if ahead := cursor.take("months_ahead"):
         month = (today.month + int(ahead) - 1) % 12 + 1
-    elif led and (name := cursor.take("month")):
+    elif led and read_date(cursor.fork(), today) is None and (name := cursor.take("month")):
         month = int(name)
     else:
         return None

@@ -40,6 +40,8 @@ class Rows:
 
 
 def read_rows(cursor: Cursor, scene: Scene) -> Rows | None:
+    if scene.context.from_owner and not cursor.sees("row_noun"):
+        return None
     offered = [row.letter for row in scene.context.offered]
     if offered and (group := cursor.take("rows")):
         return None if group == Group.OTHERS and cursor.at_unknown_word() else Rows(group=Group(group))

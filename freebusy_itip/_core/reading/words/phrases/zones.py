@@ -173,7 +173,9 @@ def _bare_place(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
 def _place(cursor: Cursor, scene: Scene, any_case: bool = False) -> tuple[str, ...] | None:
     """A place's zones, narrowed by a region or country after it."""
     zones = _name(cursor, any_case)
-    if zones is None:
+    if zones is None or (
+        cursor.token().joint == "'" and "zone_word" not in cursor.marks(1)
+    ):  # "Jordan's team"
         return None
     narrower = cursor.attempt(_qualifier)
     if narrower is None:
