@@ -85,10 +85,16 @@ class Clause:
     @property
     def is_about_a_thing(self) -> bool:
         """As in "the pool is open on Monday": its subject is neither a party nor the meeting."""
-        subject = self.cues.get("determiner", self.end) + 1
-        is_thing = subject in (*self.strange_at, *map(self.cues.get, ("venue", "business", "thing")))
+        nouns = {*self.strange_at, *map(self.cues.get, ("venue", "business", "thing"))}
+        if any(self.sentence.tokens[p.end].joint == "'" for p in self.whens if p.end + 1 in nouns):
+            return True  # "Tuesday's audit"
+        subject = (
+            self.start
+            if self.cues.get("business") == self.start
+            else self.cues.get("determiner", self.end) + 1
+        )
         verdict = min((at for tag, at in self.cues.items() if tag in _RIVALS), default=self.end)
-        return is_thing and subject < min([verdict, *(phrase.start for phrase in self.whens)])
+        return subject in nouns and subject < min([verdict, *(phrase.start for phrase in self.whens)])
 
 
 def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
@@ -190,7 +196,7 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
         return Stance.ASIDE
     if _is_wide(clause) and clause.has("meeting") and "take" in clause.sentence.tags:
         return Stance.UNKNOWN if clause.is_about_a_thing else Stance.YES
-    is_plain = not clause.strange and not clause.has("whereabouts", "narration")
+    is_plain = not (clause.strange or clause.has("whereabouts", "narration") or _is_of_a_thing(clause))
     return Stance.BARE if is_plain else Stance.UNKNOWN
 
 

@@ -86,7 +86,7 @@ def _is_bare_remark(sentence: list[Clause]) -> bool:
 
 def is_condition(clause: Clause) -> bool:
     """ "If that suits you" is only manners; "if my flight lands" is a condition."""
-    if clause.link != "if" or clause.has("manners"):
+    if clause.link != "if" or clause.has("manners", "for_you"):
         return False
     is_about_the_offer = clause.stance is Stance.YES or (clause.stance is Stance.NO and bool(clause.whens))
     return clause.has("own_condition") or not is_about_the_offer
@@ -115,6 +115,8 @@ def _objects(clause: Clause, answer: Clause) -> bool:
     is_refusal = clause.stance in (Stance.NO, Stance.TORN)
     if clause.link == "but" and (clause.sentence is answer.sentence or clause.start == 0):
         return is_refusal or clause.cues.get("not") == clause.start + 1
+    if clause.is_about_a_thing and clause.sentence is answer.sentence and clause.link != "but":
+        return False
     is_terse = len(clause.sentence.tokens) <= _TERSE
     bears_on_it = clause.sentence is answer.sentence or is_terse or clause.has("no", "yes", "good")
     return is_refusal and bool(clause.negations or clause.has("no")) and bears_on_it and not clause.strange

@@ -7,6 +7,7 @@ from freebusy_itip._core.reading.words.message import Message
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
 
 Verdict = Intent | Doubt
+_LONG_NOTICE = 15  # unknown words
 
 
 def guest_intent(message: Message) -> Verdict:
@@ -33,12 +34,17 @@ def _about_a_time(message: Message) -> Verdict | None:
         return Intent.PICK
     if found.proposes:
         return Intent.PROPOSE
-    weighed = (c for c in message.clauses if c.stance is Stance.YES or c.has("maybe", "unsure"))
+    weighed = (c for c in message.clauses if c.stance is Stance.YES or _leans(c))
     if any(rows.letters for clause in weighed for rows in clause.all(Rows)):
         return Doubt.WHICH_ROW
     if offered and _refuses_the_offer(message):
         return Intent.NONE_FIT
     return _to_an_offer(message) if offered else None
+
+
+def _leans(clause: Clause) -> bool:
+    is_own_view = clause.stance is Stance.UNKNOWN and clause.has("speaker") and not clause.strange
+    return is_own_view or clause.has("maybe", "unsure")
 
 
 def _firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
@@ -100,6 +106,8 @@ def _refuses_the_offer(message: Message) -> bool:
 def _to_an_offer(message: Message) -> Verdict | None:
     """An answer that names no row, and does not turn them all down."""
     found, offered = message.found, message.context.offered
+    if message.stated.zones and message.saying("convert") and not (found.days or found.refused):
+        return None
     if found.days or found.parts or found.not_days or (message.minutes and not _agreements(message)):
         return Intent.ASK_TIMES
     if found.refused:
@@ -239,6 +247,9 @@ def _not_scheduling(message: Message) -> Verdict:
         return Doubt.UNEXPLAINED
     is_business = message.has("business", "booking_link") or asks_something_else(message)
     unweighed = [c for c in message.unweighed if message.context.offered or not c.is_about_a_thing]
+    is_notice = _strange_words(message) >= _LONG_NOTICE and not message.has("meet", "meeting")
+    if is_notice and not (message.context.offered or message.context.booked) and unweighed:
+        return Intent.OTHER
     if unweighed and not (is_business or (message.context.booked and message.has("social"))):
         return Doubt.UNEXPLAINED
     if message.context.booked and message.has("social") and not _wants_something(message):
@@ -253,10 +264,12 @@ def _not_scheduling(message: Message) -> Verdict:
     if (message.has("social") or is_content) and not is_negative:
         return Intent.SOCIAL
     is_settled = message.context.booked and not refusals
-    is_long = sum(clause.strange for clause in message.clauses) >= (
-        2 if is_settled and _is_told(message) else 5
-    )
+    is_long = _strange_words(message) >= (2 if is_settled and _is_told(message) else 5)
     return Intent.OTHER if is_long and not message.context.offered else Doubt.UNEXPLAINED
+
+
+def _strange_words(message: Message) -> int:
+    return sum(clause.strange for clause in message.clauses)
 
 
 def _is_told(message: Message) -> bool:

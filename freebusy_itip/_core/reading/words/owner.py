@@ -65,7 +65,8 @@ def _handing_over(message: Message) -> Intent | Doubt:
     ends_it = any(clause.affirms("cancel", "refuse_anywhere") for clause in plain)
     if ends_it or (message.context.booked and message.saying("move")):
         return Intent.ABOUT_BOOKING
-    if message.has("stop"):
+    forbids = any(c.has("agent") and c.stance is Stance.NO and c.negations and not c.phrases for c in plain)
+    if forbids or message.has("stop"):
         return Doubt.UNEXPLAINED
     if any(map(_may_be_a_wish, message.unweighed)):
         return Doubt.UNEXPLAINED

@@ -15,6 +15,7 @@ from freebusy_itip._core.reading.words.slots import Slot
 from freebusy_itip._core.reading.words.whereabouts import StatedZone
 
 _TRAILING = 3  # tokens
+_OF_THE_OFFER = ("row_noun", "pronoun_one", "meeting", "meet", "request", "prefer", "speaker")
 
 
 class Offer:
@@ -62,8 +63,9 @@ class Offer:
                 self._lettered += [clause] if letters else []
                 if not self._rows.keys() >= set(letters) or _relates_two_rows(clause):
                     self._found.ask(Doubt.WHICH_ROW)
+        later = clauses[max(map(clauses.index, self._lettered), default=0) :]
         unweighed = {
-            x for c in clauses if c.stance is Stance.UNKNOWN for rows in c.all(Rows) for x in rows.letters
+            x for c in later if c.stance is Stance.UNKNOWN for rows in c.all(Rows) for x in rows.letters
         }
         is_sole = any(clause.has("only") for clause in self._lettered) and len(self._lettered) > 1
         is_split = len(self._lettered) > 1 and any(
@@ -117,7 +119,8 @@ class Offer:
             return wanted
         for slot, matches in zip(specific or wanted, named, strict=False):
             several_days = slot.days and len(slot.days.dates) > 1
-            if len(matches) > 1 and not several_days and not slot.clause.has("any"):
+            is_faint = slot.clause.strange > 1 and not (slot.clock or slot.clause.has(*_OF_THE_OFFER))
+            if is_faint or (len(matches) > 1 and not several_days and not slot.clause.has("any")):
                 self._found.ask(Doubt.WHICH_ROW)
             for letter, start in matches.items():
                 self._found.picks.insert(

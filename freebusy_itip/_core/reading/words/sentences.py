@@ -117,6 +117,12 @@ class Cursor:
             return int(spelled.value)
         return None
 
+    def take_bound(self) -> str | None:
+        """A word such as "before". To postpone until a time is to move to it, and sets no bound."""
+        is_moved = any("move" in self.marks(-back) for back in (1, 2, 3))
+        bound = self.take("bound")
+        return "start" if bound == "until" and is_moved else bound
+
     def take_range_word(self) -> bool:
         return self.token().joint == "-" or self.take_text("-") or bool(self.take("to"))
 

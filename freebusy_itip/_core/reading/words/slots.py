@@ -72,7 +72,8 @@ def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
             slots += _timed_slots(run, days_of[run], zones)
         elif not run.timed:
             slots += (Slot(clause, p.meaning) for clause, p in run.items if isinstance(p.meaning, Days))
-    return slots + list(_after_busy_time(clauses, slots))
+    freed = {slot.clause: slot for slot in _after_busy_time(clauses, slots)}
+    return [slot for slot in slots if slot.clause not in freed] + list(freed.values())
 
 
 def _runs(clauses: list[Clause]) -> list[_Run]:
@@ -193,12 +194,12 @@ def _zones_of_clocks(clauses: list[Clause]) -> dict[int, Zone]:
 
 
 def _after_busy_time(clauses: list[Clause], slots: list[Slot]) -> Iterator[Slot]:
-    """ "I'm tied up until 3, but free after that"."""
+    """ "I'm tied up until 3, but free after that", or "free from then until 5"."""
     busy = {slot.clause: slot for slot in slots if slot.stance in (Stance.NO, Stance.ASIDE) and slot.days}
     for before, clause in pairwise(clauses):
-        slot = busy.get(before)
-        is_free_after = clause.stance is Stance.YES and clause.has("afterwards") and not clause.all(Clock)
-        if is_free_after and slot and isinstance(slot.clock, Clock) and not clause.all(Days):
+        slot, limits = busy.get(before), clause.all(Clock)
+        is_free_after = clause.stance is Stance.YES and clause.has("afterwards") and not clause.all(Days)
+        if is_free_after and slot and isinstance(slot.clock, Clock) and not any(c.first for c in limits):
             end = slot.clock.last or (slot.clock.first if before.has("finish") else None)
             if end:
-                yield replace(slot, clause=clause, clock=Clock(end, is_range=True))
+                yield replace(slot, clause=clause, clock=Clock(end, limits[0].last if limits else None, True))

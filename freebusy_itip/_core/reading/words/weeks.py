@@ -61,7 +61,8 @@ def _refer_back(clauses: list[Clause], scene: Scene) -> None:
         for index, phrase in enumerate(clause.phrases):
             days = phrase.meaning
             if isinstance(days, Days) and not days.same_day:
-                named = days if len(days.dates) == 1 else None
+                is_due = days.wide and "deadline" in clause.sentence.marks[phrase.start]  # "by Friday"
+                named = Days(days.dates[-1:]) if is_due else days if len(days.dates) == 1 else None
             elif isinstance(days, Days) and named:
                 clause.phrases[index] = phrase._replace(meaning=named)
 

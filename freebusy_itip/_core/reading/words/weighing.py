@@ -49,7 +49,7 @@ def _go_on(before: Clause, clause: Clause) -> None:
 
 def _spoils(clause: Clause) -> bool:
     """Whether what follows a "but" may be the reason why a time will not do."""
-    is_harmless = clause.whens or clause.all(Length) or clause.has("request", "social", "business", "neutral")
+    is_harmless = clause.whens or clause.all(Length) or clause.has("request", "social", "neutral")
     return not is_harmless and (clause.stance in (Stance.NO, Stance.UNKNOWN) or clause.has("past", "story"))
 
 
@@ -107,15 +107,24 @@ def _is_lettered(clause: Clause) -> bool:
     return any(rows.letters for rows in clause.all(Rows))
 
 
+def _has_an_object(clause: Clause) -> bool:
+    """As in "we'd like to start the project on Monday"."""
+    noun = clause.cues.get("determiner", clause.end) + 1
+    return noun in clause.strange_at and noun < clause.whens[0].start and not clause.has("meeting")
+
+
 def _is_loose(clause: Clause, strange_in_sentence: int) -> bool:
     if _is_lettered(clause):  # "B I could only do from the car"
         return clause.strange > 0 and not clause.has("also", "prefer", "request")
     if clause.has("take", "ask", "agent", "request", "move", "prefer", "also") or clause.sentence.is_question:
         return False
+    if clause.has("story") and not clause.all(Clock):
+        return True
     is_suspect = clause.has("business") or any(days.past or days.is_weekend for days in clause.all(Days))
     if not (clause.has("yes", "good") or clause.all(Clock)):
         is_told = not clause.sentence.tags.isdisjoint(("past", "story"))
         return strange_in_sentence > (0 if is_suspect or is_told else 2)
     if clause.has("meet"):
         return False
+    is_suspect = is_suspect or _has_an_object(clause)
     return clause.strange > (0 if is_suspect else 2 if clause.all(Clock) else 1)

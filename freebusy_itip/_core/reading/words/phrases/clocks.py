@@ -83,7 +83,8 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     """A time. A bare number is one only after a word such as "at", or where a time is `expected`."""
     if cursor.take("same_time"):
         return SameTime()
-    bound = cursor.take("bound")
+    is_on_a_day = not (cursor.sentence.tags.isdisjoint(("weekday", "today")) or cursor.at_unknown_word(-1))
+    bound = cursor.take_bound()
     led = bool(cursor.take("at") or ("move" in cursor.sentence.tags and cursor.take("to")))
     cursor.take("at")
     if cursor.sees("length") or (cursor.sees("vague") and not bound):
@@ -99,8 +100,10 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     if not (first.marked or (last and last.marked)):
         could_be_row = first.hour <= len(scene.context.offered)
         wanted = led or bound or expected or _comes_before_when(cursor)
+        wanted = wanted or (last is not None and is_on_a_day)
         wanted = wanted or (not could_be_row and _is_judged(cursor))
-        if not wanted or cursor.sees("counted", "unit", "month") or cursor.at_unknown_word():
+        is_counting = cursor.at_unknown_word() and not any("zone_word" in cursor.marks(n) for n in (1, 2))
+        if not wanted or is_counting or cursor.sees("counted", "unit", "month"):
             return None
     return _bounded(cursor, None if is_origin else bound, first, last)
 

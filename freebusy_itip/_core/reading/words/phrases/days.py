@@ -48,7 +48,7 @@ def week_from(monday: date, today: date, weekdays: tuple[int, ...] = (0, 1, 2, 3
 
 
 def read_days(cursor: Cursor, scene: Scene) -> Days | None:
-    bound = cursor.take("bound")
+    bound = cursor.take_bound()
     if cursor.token().kind is not Kind.NUMBER and not cursor.sees(*_FIRST_WORDS):
         return None
     first = cursor.attempt(lambda c: _numbered_run(c, scene, bound)) or _period(cursor, scene)
