@@ -18,6 +18,7 @@ from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._service.courier import MailWaits
 from freebusy_itip._service.loop import Loop, Pass
 from freebusy_itip._service.mailbox import Collector
+from freebusy_itip._service.second_reader import reader_for
 from freebusy_itip._service.settings import load_settings
 from freebusy_itip._service.views import Views
 from freebusy_itip._service.workplace import Clock, Workplace, system_clock
@@ -42,7 +43,9 @@ class Desk:
         )
         texter = texter_for(settings.texts) if settings.texts else None
         store, sender = Store(settings.state_dir), SmtpSender(settings.smtp)
-        return cls(Workplace(settings, store, calendars, sender, clock or system_clock, texter))
+        return cls(
+            Workplace(settings, store, calendars, sender, clock or system_clock, texter, reader_for(settings))
+        )
 
     def close(self) -> None:
         if self.collector:

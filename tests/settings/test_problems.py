@@ -110,7 +110,7 @@ def test_a_misspelt_key_is_not_also_called_missing(refusal, right, wrong):
 
 
 def test_a_missing_file_says_where_it_was_sought_and_where_to_start(file):
-    with pytest.raises(BadSettings, match=r"docs/tutorial\.md") as error:
+    with pytest.raises(BadSettings, match=r"freebusy setup") as error:
         load_settings(file)
     assert str(file) in str(error.value)
 

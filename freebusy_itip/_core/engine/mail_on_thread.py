@@ -15,7 +15,7 @@ from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Occasion, Offer, Thread
-from freebusy_itip._core.reading.words import Context, ShownRow
+from freebusy_itip._core.reading.words import Context, ShownRow, read_words
 from freebusy_itip._core.reading.words.cues import read_cues
 from freebusy_itip._core.writing.guest_mail import GuestMail
 
@@ -62,10 +62,12 @@ class MailOnThread:
     def read_as_guest(self, writer: Person, words: str, sent: datetime, offer: Offer | None) -> Reading:
         """Naming the booked time is mere confirmation, except while that time is in doubt."""
         context = self._context(writer, sent, offer or next(reversed(self.thread.offers), None))
-        reading = self.read(words, context)
+        # Only a guest's mail to the assistant may be shown to a second reader.
+        is_ours_to_share = self.is_addressed and self.thread.guest_for(writer.address)
+        reading = (self.read if is_ours_to_share else read_words)(words, context)
         in_doubt = self.thread.search or self.thread.decision
         if context.booked and in_doubt and reading.intent in {Intent.SOCIAL, Intent.STATE_ZONE}:
-            afresh = self.read(words, replace(context, booked=None))
+            afresh = read_words(words, replace(context, booked=None))
             return afresh if afresh.times or (afresh.picks and not self.thread.search) else reading
         return reading
 

@@ -143,7 +143,7 @@ def read_file(path: Path) -> bytes:
     except FileNotFoundError:
         raise BadSettings(
             f"There is no settings file at {path}. "
-            "Write one as docs/tutorial.md shows, or name yours with --config."
+            "Run `freebusy setup` to make one, or name yours with --config."
         ) from None
     except OSError as error:
         raise BadSettings(
