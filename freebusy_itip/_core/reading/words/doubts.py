@@ -67,7 +67,7 @@ def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, time
         beside[id(clause.sentence)].append(clause)
     for sentence in acting:
         for clause in beside[sentence]:
-            if clause.has("unsure") or is_condition(clause):
+            if clause.has("unsure") or is_condition(clause) or (firm and _rests_on_someone(clause)):
                 return True
             bears_on_it = clause in acts or not (clause.strange or clause.whens)
             if clause.has("maybe") and bears_on_it and (firm or (timed and not clause.sentence.is_question)):
@@ -90,6 +90,12 @@ def is_condition(clause: Clause) -> bool:
         return False
     is_about_the_offer = clause.stance is Stance.YES or (clause.stance is Stance.NO and bool(clause.whens))
     return clause.has("own_condition") or not is_about_the_offer
+
+
+def _rests_on_someone(clause: Clause) -> bool:
+    """ "B if Gareth is free": the owner is known to be, so this is somebody else."""
+    is_a_day = any(phrase.start == clause.start + 1 for phrase in clause.whens)
+    return clause.link == "if" and clause.has("if_someone") and not (is_a_day or clause.has("prefer"))
 
 
 def _is_taken_back(answer: Clause, clauses: list[Clause]) -> bool:

@@ -57,7 +57,7 @@ def _asks_for_its_length(clause: Clause) -> bool:
     if clause.link == "except" or (clause.has("story", "past") and clause.stance is Stance.ASIDE):
         return False
     if clause.has("length_wish"):
-        return not clause.is_about_a_thing
+        return not clause.has("thing")
     if clause.negations or clause.stance in (Stance.NO, Stance.ASIDE):
         return False
     is_ours = clause.has("meet", "meeting", "take", "ask", "agent", "request", "offer")

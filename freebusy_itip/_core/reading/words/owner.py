@@ -6,6 +6,7 @@ from freebusy_itip._core.reading.words.message import Message
 from freebusy_itip._core.reading.words.phrases.lengths import Length
 
 _ANSWER_WORDS = ("approve", "refuse", "offer")
+_WAVERING = ("hedge", "maybe", "unsure", "retraction")
 _ABOUT_BOOKING = ("cancel", "move", "ask", "myself", "meet", "invite", "none_fit", "decline")
 
 
@@ -70,7 +71,8 @@ def _handing_over(message: Message) -> Intent | Doubt:
         return Doubt.UNEXPLAINED
     if any(map(_may_be_a_wish, message.unweighed)):
         return Doubt.UNEXPLAINED
-    return message.found.doubt or Intent.TAKE
+    is_a_change = message.context.booked and not (message.saying("take") or message.found.proposes)
+    return message.found.doubt or (Intent.ABOUT_BOOKING if is_a_change else Intent.TAKE)
 
 
 def _may_be_a_wish(clause: Clause) -> bool:
@@ -113,7 +115,9 @@ def _answer(message: Message, names_details: bool) -> Intent | Doubt | None:
         c.all(Length) and (c.stance is Stance.YES or c.has("at_most", "length_wish")) for c in spoken
     )
     if message.saying("offer", "at_most") and message.minutes and is_offered and not message.found.proposes:
-        return Doubt.TENTATIVE if _is_qualified(message, "if") else Intent.OFFER_LENGTH
+        is_asked = any(clause.sentence.is_question for clause in message.saying("offer", "at_most"))
+        is_tentative = is_asked or message.has(*_WAVERING) or any(clause.link == "if" for clause in spoken)
+        return Doubt.TENTATIVE if is_tentative else Intent.OFFER_LENGTH
     first = spoken[0]
     refusals = [c for c in spoken if c.has("refuse_anywhere") and not c.has("past")]
     if not (first.has("approve", "refuse") or any(c is first or c.strange < 2 for c in refusals)):
@@ -126,7 +130,7 @@ def _answer(message: Message, names_details: bool) -> Intent | Doubt | None:
 
 
 def _is_qualified(message: Message, *links: str) -> bool:
-    return message.has("hedge", "maybe", "unsure", "retraction") or any(
+    return message.has(*_WAVERING) or any(
         clause.link in links or clause.sentence.is_question for clause in message.clauses
     )
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from freebusy_itip._core.model.reading import Doubt, Intent, Reading
+from freebusy_itip._core.reading.words.chat import asks_something_else
 from freebusy_itip._core.reading.words.context import Context
-from freebusy_itip._core.reading.words.guest import asks_something_else, guest_intent
+from freebusy_itip._core.reading.words.guest import guest_intent
 from freebusy_itip._core.reading.words.letter import without_signature
 from freebusy_itip._core.reading.words.message import Message, take_apart
 from freebusy_itip._core.reading.words.owner import owner_intent

@@ -73,7 +73,14 @@ def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
         elif not run.timed:
             slots += (Slot(clause, p.meaning) for clause, p in run.items if isinstance(p.meaning, Days))
     freed = {slot.clause: slot for slot in _after_busy_time(clauses, slots)}
-    return [slot for slot in slots if slot.clause not in freed] + list(freed.values())
+    vague = [one for one, other in pairwise(slots) if _narrows(one, other)]
+    return [slot for slot in slots if slot.clause not in freed and slot not in vague] + list(freed.values())
+
+
+def _narrows(one: Slot, other: Slot) -> bool:
+    """ "First thing Monday, say 9" is one slot."""
+    is_same_day = one.days is other.days and one.stance is other.stance
+    return is_same_day and not one.clock and bool(other.clock) and other.clause.link in (",", "so")
 
 
 def _runs(clauses: list[Clause]) -> list[_Run]:

@@ -5,11 +5,21 @@ from itertools import pairwise
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.rows import Rows
+from freebusy_itip._core.reading.words.verdicts import own_stance
 
 _TIGHT = ("and", "or")
 
 
 def settle_stances(clauses: list[Clause]) -> None:
+    for clause in clauses:
+        clause.stance = own_stance(clause)
+    _share_stances(clauses)
+    _follow_headings(clauses)
+    for clause in filter(_is_open, clauses):
+        clause.stance = Stance.YES
+
+
+def _share_stances(clauses: list[Clause]) -> None:
     pairs = list(pairwise(clauses))
     for rule, clause in zip([*clauses[:1], *clauses], clauses, strict=False):
         if clause.link == "except":
@@ -21,9 +31,6 @@ def settle_stances(clauses: list[Clause]) -> None:
             _carry_forward(before, clause, links)
         for before, clause in reversed(pairs):
             _carry_back(before, clause, links)
-    _follow_headings(clauses)
-    for clause in filter(_is_open, clauses):
-        clause.stance = Stance.YES
 
 
 def _is_open(clause: Clause) -> bool:

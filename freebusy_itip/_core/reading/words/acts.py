@@ -1,0 +1,95 @@
+"""Finds the clauses in which a guest cancels, moves, asks, refuses or agrees."""
+
+from freebusy_itip._core.model.reading import Doubt, Intent
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.doubts import is_hedged
+from freebusy_itip._core.reading.words.message import Message
+from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+
+Verdict = Intent | Doubt
+
+
+def cancellations_in(message: Message) -> list[Clause]:
+    return [
+        clause for clause in message.saying("cancel") if _is_of_the_meeting(clause, clause.cues["cancel"])
+    ]
+
+
+def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
+    """Not "cancel my order": the verb's object is the meeting, or nothing else is named."""
+    if clause.has("business", "venue", "busy", "no") or clause.cues.get("decline", verb) < verb:
+        return False
+    has_other_object = any(verb < at <= verb + 2 + clause.has("otherwise") for at in clause.strange_at)
+    if clause.has("meeting"):
+        return not has_other_object or clause.cues["meeting"] <= verb + 4
+    return not has_other_object and all(at > verb for at in clause.strange_at)
+
+
+def gives_up_something_else(clause: Clause) -> bool:
+    """ "We no longer need the warehouse" may or may not end the meeting."""
+    verb = clause.cues.get("decline", clause.end)
+    return not clause.has("meeting", "meet", "cancel") and any(at > verb for at in clause.strange_at)
+
+
+def firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
+    """Ending a meeting cannot be undone, so any sign of a wish to meet after all is a doubt."""
+    conditions = (c for c in message.clauses if c.link == "if" and c.stance in (Stance.NO, Stance.UNKNOWN))
+    if is_hedged(message.clauses, acts) or any(
+        c.sentence is act.sentence for c in conditions for act in acts
+    ):
+        return Doubt.TENTATIVE
+    is_mixed = (
+        any(map(_is_pointed, message.saying("ask")))
+        or message.saying("still_wanted", "until_then", "invite")
+        or moves_in(message)
+        or message.has("either_way")
+    )
+    is_mixed = is_mixed or any(c.has("retraction") for c in message.clauses[message.clauses.index(acts[0]) :])
+    is_choice = any(act.link == "or" or (act.sentence.is_question and not act.has("request")) for act in acts)
+    return Doubt.UNEXPLAINED if is_mixed or is_choice else intent
+
+
+def _is_pointed(ask: Clause) -> bool:
+    return not ask.sentence.tags & {"social"} or ask.sentence.is_question or ask.has("request")
+
+
+def moves_in(message: Message) -> list[Clause]:
+    """People also move house, switch jobs and push code."""
+    return [
+        clause
+        for clause in message.saying("move")
+        if not (
+            clause.has("business", "story", "farewell")
+            or (clause.is_about_a_thing and not clause.has("meeting"))
+        )
+        and (clause.has("rebook") or clause.strange < 1 + 2 * clause.has("meeting") + clause.has("request"))
+    ]
+
+
+def requests_for_times(message: Message) -> list[Clause]:
+    """Once a time is booked, a passing wish to talk is no wish for another."""
+    asks = message.saying("ask")
+    if message.context.booked is None:
+        return asks
+    is_kept = message.saying("until_then")
+    return [c for c in asks if c.sentence.is_question or c.has("request") or not (c.strange > 1 or is_kept)]
+
+
+def refuses_the_offer(message: Message) -> bool:
+    found = message.found
+    if message.saying("none_fit") or found.refused >= {row.letter for row in message.context.offered}:
+        return True
+    refusals = [c for c in message.clauses if c.stance is Stance.NO and not c.whens and c.link != "if"]
+    plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
+    plain += [clause for clause in refusals if found.days and not (clause.strange or clause.start)]
+    return bool(plain or message.saying("other_time")) and not message.minutes
+
+
+def agreements_in(message: Message) -> list[Clause]:
+    return [
+        clause
+        for clause in message.saying("yes", "good", "confirm", "approve")
+        if clause.stance is not Stance.ASIDE
+        and not (clause.strange or clause.sentence.is_question or clause.has("ask", "request"))
+        and all(rows.group is Group.THOSE for rows in clause.all(Rows))
+    ]

@@ -1,0 +1,96 @@
+"""What a guest wants once a time is booked."""
+
+from freebusy_itip._core.model.reading import Doubt, Intent
+from freebusy_itip._core.reading.words.acts import (
+    Verdict,
+    agreements_in,
+    cancellations_in,
+    firmly,
+    gives_up_something_else,
+    moves_in,
+    refuses_the_offer,
+    requests_for_times,
+)
+from freebusy_itip._core.reading.words.chat import asks_something_else
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.doubts import is_hedged
+from freebusy_itip._core.reading.words.message import Message
+
+
+def about_the_booking(message: Message) -> Verdict | None:
+    found = message.found
+    endings = cancellations_in(message) + [
+        c for c in message.saying("decline") if not c.has("cancel", "move")
+    ]
+    moves = moves_in(message)
+    if found.picks:
+        return _picked_again(message, bool(endings))
+    if found.proposes or found.days:  # "see you on Friday" is a slip, or about something else
+        wanted = [clause for clause in message.clauses if clause.stance is Stance.YES and clause.whens]
+        is_farewell = all(clause.has("farewell") for clause in wanted) and not moves
+        return Doubt.WHICH_DAY if is_farewell else Intent.RESCHEDULE
+    wants_times = requests_for_times(message) or message.saying("still_wanted")
+    if moves or (wants_times and (endings or _cannot_come(message))):
+        asks = any(clause.has("request") for clause in message.saying("ask", "move"))
+        beside = [c for c in message.clauses if not asks or any(c.sentence is m.sentence for m in moves)]
+        return Doubt.TENTATIVE if is_hedged(beside, moves, firm=False) else Intent.RESCHEDULE
+    if endings:
+        is_kept = found.keeps_booking and message.saying("confirm")
+        is_doubtful = is_kept or all(map(gives_up_something_else, endings))
+        return Doubt.UNEXPLAINED if is_doubtful else firmly(message, endings, Intent.CANCEL)
+    if message.context.offered and refuses_the_offer(message):
+        return Intent.NONE_FIT
+    return _absence(message) or _booking_stands(message)
+
+
+def _absence(message: Message) -> Verdict | None:
+    """Whoever cannot come wants another time, unless they say that they do not."""
+    refusals = _cannot_come(message)
+    if not refusals:
+        return None
+    if any(clause.has("rebook") and clause.negations for clause in message.clauses):
+        return firmly(message, refusals, Intent.CANCEL) if message.has("for_good") else Doubt.UNEXPLAINED
+    return Doubt.TENTATIVE if is_hedged(message.clauses, refusals) else Intent.RESCHEDULE
+
+
+def _picked_again(message: Message, ends_it: bool) -> Verdict:
+    spans = {row.span.start for row in message.context.offered if row.letter in message.found.picks}
+    if message.context.booked and spans == {message.context.booked.start} and not ends_it:
+        message.found.picks.clear()
+        return Intent.SOCIAL
+    return Doubt.UNEXPLAINED if ends_it or message.has("as_planned") else Intent.PICK
+
+
+def _cannot_come(message: Message) -> list[Clause]:
+    refusals = [clause for clause in message.clauses if clause.stance is Stance.NO and clause.link != "if"]
+    if message.found.refuses_booking:
+        plain = [c for c in refusals if c.whens and (c.has("no", "busy") or not c.strange)]
+        return [] if message.saying("confirm", "as_planned") else plain
+    return [
+        c
+        for c in refusals
+        if c.has("no", "yes")
+        and not (c.whens or c.strange or c.has("move", "cancel", "business", "medium", "for_you"))
+        and (c.has("meeting") or not message.saying("confirm", "farewell"))
+    ]
+
+
+def _booking_stands(message: Message) -> Verdict | None:
+    wanted = [clause for clause in message.clauses if clause.stance is Stance.YES]
+    if message.minutes and any(clause.has("request", "length_wish") for clause in wanted):
+        return Intent.RESCHEDULE
+    if message.found.parts or any(c.whens and c.has("instead", "correction", "prefer") for c in wanted):
+        return Intent.RESCHEDULE if message.found.parts else Doubt.UNEXPLAINED
+    if message.saying("ask") and message.saying("rebook", "none_fit"):
+        return Intent.RESCHEDULE
+    if message.has("hedge") or any(
+        c.has("cancel", "move")
+        and not (c.negations or c.strange or c.has("past", "story", "business", "venue", "thing"))
+        for c in message.clauses
+    ):
+        return None if message.has("manners") else Doubt.TENTATIVE
+    is_plain = not (message.saying("invite", "ask") or message.stated.zones or asks_something_else(message))
+    if any(clause.has("other_time") for clause in wanted):
+        return Doubt.WHICH_TIME
+    is_plain = is_plain and not message.has("business", "venue")
+    return Intent.SOCIAL if is_plain and (message.found.keeps_booking or agreements_in(message)) else None

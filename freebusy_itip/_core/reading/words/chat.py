@@ -1,0 +1,86 @@
+"""A guest's words that are not about when to meet: thanks, questions and other business."""
+
+from freebusy_itip._core.model.reading import Doubt, Intent
+from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.message import Message
+from freebusy_itip._core.reading.words.phrases.rows import Rows
+
+_LONG_NOTICE = 15  # unknown words
+
+
+def not_scheduling(message: Message) -> Intent | Doubt:
+    if message.has("hedge"):
+        return Doubt.TENTATIVE
+    if any(clause.strange < 2 and not clause.has("business") for clause in message.saying("cancel")):
+        return Doubt.UNEXPLAINED
+    is_thanks = message.context.booked and message.has("social")
+    is_business = message.has("business", "booking_link") or asks_something_else(message)
+    if not (is_business or is_thanks) and _may_name_a_time(message):
+        return Intent.OTHER if _is_a_notice(message) else Doubt.UNEXPLAINED
+    if is_business and (not is_thanks or _wants_something(message)):
+        return Intent.OTHER
+    if message.has("errand") and not message.has("social", "confirm"):
+        return Intent.OTHER
+    return _small_talk(message)
+
+
+def _may_name_a_time(message: Message) -> bool:
+    return any(message.context.offered or not clause.is_about_a_thing for clause in message.unweighed)
+
+
+def _is_a_notice(message: Message) -> bool:
+    """A long mail out of the blue that never speaks of meeting."""
+    is_related = message.context.offered or message.context.booked or message.has("meet", "meeting")
+    return _strange_words(message) >= _LONG_NOTICE and not is_related
+
+
+def _small_talk(message: Message) -> Intent | Doubt:
+    refusals = [c for c in message.clauses if c.stance in (Stance.NO, Stance.TORN) and not c.whens]
+    is_negative = any(
+        not (c.strange or c.has("move", "cancel", "busy") or c.link in ("and", "so")) for c in refusals
+    )
+    is_content = message.context.booked and message.saying("confirm", "good")
+    if (message.has("social") or is_content) and not is_negative:
+        return Intent.SOCIAL
+    is_settled = message.context.booked and not refusals
+    is_long = _strange_words(message) >= (2 if is_settled and _is_told(message) else 5)
+    return Intent.OTHER if is_long and not message.context.offered else Doubt.UNEXPLAINED
+
+
+def _strange_words(message: Message) -> int:
+    return sum(clause.strange for clause in message.clauses)
+
+
+def _is_told(message: Message) -> bool:
+    """Whether it is in whole sentences, and so no shorthand that we fail to follow."""
+    return message.has("narration") and not message.has("desist", "move", "cancel")
+
+
+def _wants_something(message: Message) -> bool:
+    """Whether the business in a friendly note is more than a passing mention."""
+    topics = [clause for clause in message.clauses if clause.has("business", "booking_link")]
+    return asks_something_else(message) or any(
+        clause.strange < 2 and not clause.has("social") and clause.sentence.tags.isdisjoint(("past", "story"))
+        for clause in topics
+    )
+
+
+def asks_something_else(message: Message) -> bool:
+    """Whether some question or request is not about when to meet."""
+    about_time = {
+        id(clause.sentence)
+        for clause in message.clauses
+        if (clause.phrases and clause.stance is not Stance.ASIDE and not _asks_about_a_row(clause))
+        or clause.has(
+            "ask", "move", "cancel", "none_fit", "meet", "pleasantry", "convert", "invite", "other_time"
+        )
+        or (clause.has("yes", "good") and not (clause.strange or clause.has("errand", "business", "query")))
+    }
+    asking = (c for c in message.clauses if c.sentence.is_question or (c.has("request") and c.strange))
+    return any(id(clause.sentence) not in about_time for clause in asking)
+
+
+def _asks_about_a_row(clause: Clause) -> bool:
+    """ "How long is B?"."""
+    is_only_rows = len(clause.all(Rows)) == len(clause.phrases)
+    return is_only_rows and clause.stance is Stance.UNKNOWN and clause.has("query", "business")

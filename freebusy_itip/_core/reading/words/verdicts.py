@@ -1,0 +1,154 @@
+"""The stance that a clause's own words take on the days, times and rows that it names."""
+
+from freebusy_itip._core.reading.words.clauses import WHEN, Clause, Stance
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.days import Days
+from freebusy_itip._core.reading.words.phrases.lengths import Length
+from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+
+_WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
+
+
+def own_stance(clause: Clause) -> Stance:
+    denied = clause.negations > 0 or any(rows.group is Group.NONE for rows in clause.all(Rows))
+    is_praise = clause.has("good") and not (clause.strange or clause.has("busy", "well_wishing"))
+    wants = is_praise or clause.has(*_WANTING, "invite_for")
+    if _is_aside(clause):
+        return Stance.ASIDE
+    if denied and clause.has("unsure"):
+        return Stance.UNKNOWN
+    if not denied and _sounds_out(clause):
+        return Stance.YES
+    if clause.has("no", "cancel", "decline"):
+        return _refusal(clause, denied, wants)
+    return _wish(clause, denied) if wants else _without_a_verdict(clause, denied)
+
+
+def _is_aside(clause: Clause) -> bool:
+    others = [clause.cues[tag] for tag in ("past", "errand", "invite") if tag in clause.cues]
+    named = [p for p in clause.phrases if isinstance(p.meaning, (*WHEN, Length))]
+    if named and all(isinstance(p.meaning, Days) and p.meaning.past for p in named):
+        return not clause.has(*_WANTING, "cancel", "decline")
+    if clause.has("other_purpose") or _is_deadline(clause):
+        return True
+    if not others or (clause.has("invite") and clause.has("invite_for")):
+        return False
+    present = () if clause.has("past") else ("no", "cancel")
+    rivals = [clause.cues[tag] for tag in (*_WANTING, *present) if tag in clause.cues]
+    if not (rivals and named):
+        return not clause.all(Rows) or clause.has("past")
+
+    def distance(at: int) -> int:
+        return min(abs(at - named[0].start), abs(at - named[0].end + 1))
+
+    return min(map(distance, others)) < min(map(distance, rivals))
+
+
+def _is_deadline(clause: Clause) -> bool:
+    """ "By 23 April" is when something else is wanted, unless the clause speaks of meeting."""
+    is_by = _is_wide(clause) and all("deadline" in clause.sentence.marks[p.start] for p in clause.whens)
+    is_ours = clause.has("meet", "meeting", "take", "ask", "agent")
+    return is_by and not is_ours and bool(clause.strange or clause.has("business"))
+
+
+def _sounds_out(clause: Clause) -> bool:
+    """Questions that suggest a time: "would 8 be too early?", "is there anything going next week?"."""
+    if not (clause.sentence.is_question and clause.whens) or clause.has("cancel", "decline", "business"):
+        return False
+    if clause.has("speaker") and not clause.has("request", "inquiry", "supposing") and _leads_up(clause):
+        return False
+    if clause.has("no", "busy"):
+        return clause.has("scruple") and clause.has("inquiry") and not clause.all(Rows)
+    is_subject = clause.cues.get("supposing") == clause.whens[0].start - 1 and not clause.all(Rows)
+    is_search = _is_wide(clause) and clause.has("request", "whole") and not clause.is_about_a_thing
+    is_invitation = (clause.has("meet") and not clause.all(Rows)) or (
+        clause.has("instead") and clause.has("request")
+    )
+    return is_subject or is_search or (is_invitation and clause.strange < 2) or _floats_a_time(clause)
+
+
+def _leads_up(clause: Clause) -> bool:
+    """In "I see the bank at 2, so shall we say 4?", only the last part asks."""
+    return clause.end < len(clause.sentence.tokens)
+
+
+def _floats_a_time(clause: Clause) -> bool:
+    """A day and a time in a question are a suggestion, unless they are those of something else."""
+    if not (clause.all(Days) and clause.all(Clock)) or clause.has("query", "story"):
+        return False
+    if "about_their_plans" in clause.sentence.tags:
+        return False
+    tokens = range(clause.start, clause.whens[0].start)
+    marks = clause.sentence.marks
+    nouns = (at + 1 for at in tokens if "determiner" in marks[at])
+    names_a_thing = any(at in clause.strange_at or "counted" in marks[at] for at in nouns)
+    return not (names_a_thing or clause.has("venue", "third_party") or clause.strange > 3)
+
+
+def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
+    if denied and not (wants or clause.has("decline", "nay")):  # "B is not a problem"
+        return Stance.UNKNOWN
+    is_anothers = clause.cues.get("relative") == clause.start and not clause.all(Rows)
+    if is_anothers or (_is_of_a_thing(clause) and not clause.has("cancel", "decline")):
+        return Stance.UNKNOWN
+    return Stance.TORN if clause.has("yes") and not denied and _names_several(clause) else Stance.NO
+
+
+def _wish(clause: Clause, denied: bool) -> Stance:
+    if _is_of_a_thing(clause):
+        return Stance.UNKNOWN
+    if denied:
+        is_doubled = clause.negations > 1 and not clause.sentence.has_habit("double_negation")
+        return Stance.TORN if is_doubled or _names_several(clause) else Stance.NO
+    return Stance.UNKNOWN if _is_far_from_its_verdict(clause) or _is_unknown_order(clause) else Stance.YES
+
+
+def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
+    if clause.has("story", "well_wishing") and not clause.all(Rows):
+        return Stance.ASIDE
+    if clause.has("busy"):
+        return Stance.UNKNOWN if denied or clause.is_about_a_thing else Stance.NO
+    if denied:
+        return Stance.NO if not clause.strange or clause.all(Rows) else Stance.UNKNOWN
+    is_manners = clause.has("social") and (clause.strange or clause.has("farewell"))
+    if is_manners and not (clause.has("confirm") or any(rows.letters for rows in clause.all(Rows))):
+        return Stance.ASIDE
+    if _is_wide(clause) and clause.has("meeting") and "take" in clause.sentence.tags:
+        return Stance.UNKNOWN if clause.is_about_a_thing else Stance.YES
+    is_plain = not (clause.strange or clause.has("whereabouts", "narration") or _is_of_a_thing(clause))
+    return Stance.BARE if is_plain else Stance.UNKNOWN
+
+
+def _names_several(clause: Clause) -> bool:
+    lettered = [rows for rows in clause.all(Rows) if rows.letters]
+    return max(len(lettered), len(clause.all(Days)), len(clause.all(Clock))) > 1
+
+
+def _is_unknown_order(clause: Clause) -> bool:
+    """In "please scrub B", all depends on the verb."""
+    is_only_polite = clause.has("request") and clause.cues.get("yes") == clause.cues["request"]
+    rows = (phrase for phrase in clause.phrases if isinstance(phrase.meaning, Rows))
+    return is_only_polite and any(phrase.start - 1 in clause.strange_at for phrase in rows)
+
+
+def _is_far_from_its_verdict(clause: Clause) -> bool:
+    """As in "I'd love to hear how the recital goes on Monday"."""
+    if not _names_only_a_day_or_time(clause):
+        return False
+    first, last = sorted((clause.whens[0].start, clause.first_verdict))
+    return sum(first < at < last for at in clause.strange_at) > 1
+
+
+def _is_of_a_thing(clause: Clause) -> bool:
+    return _names_only_a_day_or_time(clause) and clause.is_about_a_thing
+
+
+def _names_only_a_day_or_time(clause: Clause) -> bool:
+    is_lettered = any(rows.letters and not rows.by_place for rows in clause.all(Rows))
+    is_ours = is_lettered or clause.has("meet", "meeting", "take", "ask", "agent")
+    return bool(clause.whens) and not is_ours
+
+
+def _is_wide(clause: Clause) -> bool:
+    """Whether it only says where to look, as "next week" does."""
+    return bool(clause.whens) and all(isinstance(p.meaning, Days) and p.meaning.wide for p in clause.whens)
