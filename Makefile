@@ -1,9 +1,10 @@
 # Each target sets up what it needs in .venv. Name another interpreter with `make PYTHON=python3.12`.
 PYTHON ?= python3
+SEEDS ?= 200
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist worksteal
 
-.PHONY: demo play test test-real-servers test-install lint constraints clean
+.PHONY: demo play test test-slow test-real-servers test-install simulate bench lint constraints clean
 
 demo: .venv/has-demo
 	$(BIN)/freebusy demo
@@ -13,6 +14,15 @@ play: .venv/has-demo
 
 test: .venv/has-test
 	$(PYTEST)
+
+test-slow: .venv/has-test
+	$(PYTEST) -m slow
+
+simulate: .venv/has-test
+	FREEBUSY_SEEDS=$(SEEDS) $(PYTEST) tests/simulation
+
+bench: .venv/has-test
+	$(BIN)/python -m benchmarks
 
 test-real-servers: .venv/has-test
 	$(PYTEST) --real-servers tests/stories
