@@ -63,6 +63,20 @@ def test_a_time_with_no_zone_waits_for_the_zone(office):
     assert office.booked() == [jan(20, "9:30")]
 
 
+@pytest.mark.parametrize(
+    ("named", "answer"),
+    [
+        ("6:30 pm", "Zurich, thanks!"),
+        ("12:30", "Sorry, that's Eastern. Thanks!"),
+        ("9:30", "I meant your time"),
+    ],
+)
+def test_a_terse_answer_about_the_zone_completes_the_time(office, named, answer):
+    (question,) = office.replies(LUKAS, office.introduce(), f"How about Wednesday 20 January at {named}?")
+    office.replies(LUKAS, question, answer)
+    assert office.booked() == [jan(20, "9:30")]
+
+
 def test_an_ambiguous_zone_gets_one_question_that_names_the_candidates(office):
     (question,) = office.replies(LUKAS, office.introduce(), "Could we do 20 January at 6pm IST?")
     assert all(name in question.text for name in ("India", "Israel"))

@@ -30,6 +30,7 @@ SCENES = {
     "booked": replace(OPEN, booked=span(14, 16)),  # Thursday, 16:00
     "moving": replace(OFFERED, booked=span(14, 16)),
     "which zone": replace(OPEN, zone_candidates=("America/Chicago", "Asia/Shanghai")),
+    "asked zone": replace(OFFERED, asked_zone=True),
     "which day": replace(OPEN, day_candidates=(date(2027, 1, 14), date(2027, 1, 21))),
     "owner": replace(OPEN, from_owner=True),
 }

@@ -107,6 +107,7 @@ class MailOnThread:
             offered=tuple(ShownRow(row.letter, row.span) for row in rows),
             booked=self.booked,
             stretches=bool(offer and offer.has_stretches),
+            asked_zone=bool(asked.times) and not asked.zone and asked.intent is not Intent.UNCLEAR,
             zone_candidates=asked.zone_candidates,
             day_candidates=asked.day_candidates,
             owner_name=self.rules.owner.name,

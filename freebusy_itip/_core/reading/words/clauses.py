@@ -68,6 +68,9 @@ class Clause:
     def all(self, kind: type[T]) -> list[T]:
         return [phrase.meaning for phrase in self.phrases if isinstance(phrase.meaning, kind)]
 
+    def names(self, *kinds: type) -> bool:
+        return any(isinstance(phrase.meaning, kinds) for phrase in self.phrases)
+
     @property
     def strange(self) -> int:
         return len(self.strange_at)
@@ -80,6 +83,11 @@ class Clause:
     def first_verdict(self) -> int:
         """Where the words come that gave it its stance."""
         return min((at for tag, at in self.cues.items() if tag in _RIVALS), default=self.start)
+
+    @property
+    def is_only_polite(self) -> bool:
+        """Whether its "yes" is a mere "please"."""
+        return self.has("request") and self.cues.get("yes") == self.cues["request"]
 
     @property
     def is_about_a_thing(self) -> bool:

@@ -22,6 +22,7 @@ class Context:
     offered: tuple[ShownRow, ...] = ()  # shown in `shown_zone`
     booked: Span | None = None
     stretches: bool = False  # each row is a free stretch, in which the guest names a start
+    asked_zone: bool = False  # we asked in which zone the time that they named is
     zone_candidates: tuple[str, ...] = ()  # we asked which of these they meant
     day_candidates: tuple[date, ...] = ()  # we asked which of these they meant
     owner_name: str = ""

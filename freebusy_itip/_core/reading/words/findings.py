@@ -50,7 +50,7 @@ def note_refusal(slot: Slot, scene: Scene, found: Findings) -> None:
         found.parts += [part for part in _DAYTIME if part is not slot.part and slot.part in _DAYTIME]
     elif slot.days and not (slot.part or slot.days.unsure or slot.days.past or slot.clause.has("cancel")):
         is_vague = slot.days.wide and not slot.days.week  # "heads down until Friday", "a wedding in June"
-        is_background = is_vague and (found.picks or slot.clause.strange > 1 or slot.clause.all(Zone))
+        is_background = is_vague and (found.picks or slot.clause.strange > 1 or slot.clause.names(Zone))
         found.not_days += [] if is_background else _dates(slot.days, scene, found, refused=True)
 
 

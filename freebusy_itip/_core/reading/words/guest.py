@@ -58,7 +58,8 @@ def _leans(clause: Clause) -> bool:
 def _to_an_offer(message: Message) -> Verdict | None:
     """An answer that names no row, and does not turn them all down."""
     found, offered = message.found, message.context.offered
-    if message.stated.zones and message.saying("convert") and not (found.days or found.refused):
+    is_of_zones = message.context.asked_zone or message.saying("convert")
+    if message.stated.zones and is_of_zones and not (found.days or found.refused):
         return None
     if found.days or found.parts or found.not_days or (message.minutes and not agreements_in(message)):
         return Intent.ASK_TIMES
@@ -83,7 +84,8 @@ def _without_a_time(message: Message) -> Verdict:
         return Intent.WILL_SEND_INVITE
     is_open = not (message.context.offered or message.context.booked)
     asks = requests_for_times(message) or (is_open and (message.saying("meet") or message.minutes))
-    if message.stated.zones and message.stated.theirs and not (asks and is_open):
+    states_one = message.context.asked_zone or (message.stated.theirs and not (asks and is_open))
+    if message.stated.zones and states_one:
         return Intent.STATE_ZONE
     if asks or (is_open and (found.days or found.not_days or found.parts)):
         return Intent.RESCHEDULE if message.context.booked else Intent.ASK_TIMES

@@ -28,6 +28,9 @@ def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
     is_chat = (
         message.has("social", "past", "farewell") or sum(clause.strange for clause in message.clauses) >= 2
     )
+    is_chat = is_chat or any(
+        c.has("errand", "business") and c.has("speaker", "here") for c in message.clauses
+    )
     if message.has("hedge") or any(c.has("approve") and not c.strange for c in message.clauses):
         return Doubt.UNEXPLAINED
     return Intent.SOCIAL if is_chat else Doubt.NOTHING_KNOWN

@@ -12,11 +12,18 @@ _TIGHT = ("and", "or")
 
 def settle_stances(clauses: list[Clause]) -> None:
     for clause in clauses:
-        clause.stance = own_stance(clause)
+        stance = own_stance(clause)
+        clause.stance = Stance.BARE if stance is Stance.YES and _ends_a_list(clause) else stance
     _share_stances(clauses)
     _follow_headings(clauses)
     for clause in filter(_is_open, clauses):
         clause.stance = Stance.YES
+
+
+def _ends_a_list(clause: Clause) -> bool:
+    """The "please" of "not Thursday or Friday please" belongs to the whole list."""
+    is_item = clause.link in _TIGHT and bool(clause.whens) and clause.whens[0].start == clause.start + 1
+    return is_item and clause.is_only_polite and not clause.strange
 
 
 def _share_stances(clauses: list[Clause]) -> None:

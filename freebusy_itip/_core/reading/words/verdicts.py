@@ -74,7 +74,7 @@ def _leads_up(clause: Clause) -> bool:
 
 def _floats_a_time(clause: Clause) -> bool:
     """A day and a time in a question are a suggestion, unless they are those of something else."""
-    if not (clause.all(Days) and clause.all(Clock)) or clause.has("query", "story"):
+    if not (clause.names(Days) and clause.names(Clock)) or clause.has("query", "story"):
         return False
     if "about_their_plans" in clause.sentence.tags:
         return False
@@ -126,9 +126,8 @@ def _names_several(clause: Clause) -> bool:
 
 def _is_unknown_order(clause: Clause) -> bool:
     """In "please scrub B", all depends on the verb."""
-    is_only_polite = clause.has("request") and clause.cues.get("yes") == clause.cues["request"]
     rows = (phrase for phrase in clause.phrases if isinstance(phrase.meaning, Rows))
-    return is_only_polite and any(phrase.start - 1 in clause.strange_at for phrase in rows)
+    return clause.is_only_polite and any(phrase.start - 1 in clause.strange_at for phrase in rows)
 
 
 def _is_far_from_its_verdict(clause: Clause) -> bool:

@@ -49,7 +49,7 @@ def _go_on(before: Clause, clause: Clause) -> None:
 
 def _spoils(clause: Clause) -> bool:
     """Whether what follows a "but" may be the reason why a time will not do."""
-    is_harmless = clause.whens or clause.all(Length) or clause.has("request", "social", "neutral")
+    is_harmless = clause.whens or clause.names(Length) or clause.has("request", "social", "neutral")
     return not is_harmless and (clause.stance in (Stance.NO, Stance.UNKNOWN) or clause.has("past", "story"))
 
 

@@ -37,7 +37,7 @@ def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple
     slots = [slot for slot in slots if not any(slot is repeat for repeat in repeats)]
     meeting_days = _meeting_days(slots, scene)
     zones = [z for c in clauses for z in c.all(Zone) if id(z) not in dropped and _counts(z, c, meeting_days)]
-    if not any(slot.clock for slot in slots):
+    if not (scene.context.asked_zone or any(slot.clock for slot in slots)):
         zones = [zone for zone in zones if zone.said is not Said.YOURS]
     on_clocks = [
         slot.zone for slot in slots if slot.stance is Stance.YES and slot.zone in zones and slot.zone
@@ -176,7 +176,8 @@ def _with_hints(stated: StatedZone, zones: list[Zone], clauses: list[Clause], sc
     )
     is_their_own = any(clause.all(Zone) and clause.has("speaker", "convert") for clause in clauses)
     wants_converting = len(set(mentions)) == 1 and is_their_own and any(c.has("convert") for c in clauses)
-    stands_alone = stands_alone or (wants_converting and not stated.unknown)
+    is_answer = context.asked_zone and len(set(mentions)) == 1 and not any(c.strange for c in clauses)
+    stands_alone = stands_alone or ((wants_converting or is_answer) and not stated.unknown)
     if mentions and not stated.zones and not stated.conflict and (stands_alone or context.zone_candidates):
         answer = shared(context.zone_candidates, mentions[0], context.sent)
         stated = replace(stated, zones=answer or (mentions[0] if stands_alone else ()))

@@ -38,14 +38,16 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
     owners = (scene.context.owner_zone,)
     if cursor.take("same_zone"):
         return Zone(owners, Said.WHEREABOUTS) if _names_owner(cursor, scene) else None
-    if cursor.sees("your_zone") and _labels_a_time(cursor, after_clock) and cursor.take("your_zone"):
+    is_answer = scene.context.asked_zone and not cursor.follows("no_zone_lead")
+    if cursor.sees("your_zone") and (is_answer or _labels_a_time(cursor, after_clock)):
+        cursor.take("your_zone")
         return Zone(owners, Said.YOURS)
     if cursor.take("my_zone") or (after_clock and cursor.take("mine")):
         return Zone((), Said.MINE)
     return (
-        cursor.attempt(lambda c: _owners_time(c, scene))
+        cursor.attempt(lambda c: _owners_time(c, scene, is_answer))
         or cursor.attempt(_offset)
-        or cursor.attempt(lambda c: _abbreviation(c, after_clock))
+        or cursor.attempt(lambda c: _abbreviation(c, after_clock, is_answer))
         or cursor.attempt(lambda c: _named_time(c, scene, after_clock))
         or cursor.attempt(lambda c: _whereabouts(c, scene))
         or cursor.attempt(lambda c: _bare_place(c, scene, after_clock))
@@ -67,10 +69,11 @@ def _names_owner(cursor: Cursor, scene: Scene) -> bool:
     return token.text in names if names else token.raw.istitle() and not zones_of(token.text)
 
 
-def _owners_time(cursor: Cursor, scene: Scene) -> Zone | None:
+def _owners_time(cursor: Cursor, scene: Scene, is_answer: bool) -> Zone | None:
     """ "At 3 Dana's time", but not "take up Dana's time"."""
     beside_clock = cursor.token(-1).kind is Kind.NUMBER or cursor.follows("meridiem", "noon", "oclock")
-    if beside_clock and _names_owner(cursor, scene) and cursor.take_text("s") and cursor.take("zone_word"):
+    is_owners = (beside_clock or is_answer) and _names_owner(cursor, scene) and cursor.take_text("s")
+    if is_owners and cursor.take("zone_word"):
         return Zone((scene.context.owner_zone,), Said.YOURS)
     return None
 
@@ -95,13 +98,13 @@ def _offset(cursor: Cursor) -> Zone | None:
     return Zone((f"Etc/GMT{-total // 60:+d}" if total else "UTC",), word="utc")
 
 
-def _abbreviation(cursor: Cursor, after_clock: bool) -> Zone | None:
+def _abbreviation(cursor: Cursor, after_clock: bool, is_answer: bool) -> Zone | None:
     token = cursor.token()
     is_word = cursor.sees("filler", "and") and not token.raw.isupper()  # the German "ist", the French "cet"
     zones = None if is_word and not after_clock and cursor.token(1).kind is Kind.WORD else cursor.take("zone")
     if zones is None and cursor.sees("loose_zone") and not is_word:  # "Central" and "PT" have other meanings
         lead = Cursor(cursor.sentence, cursor.at - cursor.follows("the"))
-        cued = after_clock or lead.follows("whereabouts", "zone_lead")
+        cued = after_clock or is_answer or lead.follows("whereabouts", "zone_lead")
         alone = cursor.token(-1).kind is Kind.MARK
         zones = cursor.take("loose_zone")
         alone = alone and (cursor.token().kind is Kind.MARK or cursor.sees("zone_trail"))
@@ -148,13 +151,15 @@ def _whereabouts(cursor: Cursor, scene: Scene) -> Zone | None:
 
 def _bare_place(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
     token, opens = cursor.token(), cursor.token(-1).kind is Kind.MARK
-    if cursor.follows("greeting", "sign_off"):  # "Hi Douglas"
+    before_comma = Cursor(cursor.sentence, cursor.at - (cursor.token(-1).text == ","))
+    is_name = token.text in cursor.sentence.lexicon.listed("also_names")
+    if (before_comma if is_name else cursor).follows("greeting", "sign_off"):  # "Hi Douglas"
         return None
     if after_clock and cursor.take("in"):
         cursor.take("the")
     elif not (after_clock or opens or token.raw[:1].isupper()):
         return None
-    elif token.text in cursor.sentence.lexicon.listed("also_names") and cursor.token(-1).text == ",":
+    elif is_name and cursor.token(-1).text == ",":
         after_clock = False
     is_addressee = cursor.follows("to")  # "say hello to Sydney for me"
     zones = _place(cursor, scene, any_case=after_clock or opens)
