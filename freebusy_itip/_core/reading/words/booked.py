@@ -81,7 +81,8 @@ def _booking_stands(message: Message) -> Verdict | None:
         return Intent.RESCHEDULE
     if message.found.parts or any(c.whens and c.has("instead", "correction", "prefer") for c in wanted):
         return Intent.RESCHEDULE if message.found.parts else Doubt.UNEXPLAINED
-    if message.saying("ask") and message.saying("rebook", "none_fit"):
+    is_refused = any(clause.stance is Stance.NO for clause in message.clauses)
+    if (is_refused or message.saying("ask")) and message.saying("rebook", "none_fit"):
         return Intent.RESCHEDULE
     if message.has("hedge") or any(
         c.has("cancel", "move")

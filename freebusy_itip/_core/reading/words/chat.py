@@ -39,12 +39,18 @@ def _small_talk(message: Message) -> Intent | Doubt:
     is_negative = any(
         not (c.strange or c.has("move", "cancel", "busy") or c.link in ("and", "so")) for c in refusals
     )
+    is_negative = is_negative or (not message.context.booked and any(map(_demurs, message.clauses)))
     is_content = message.context.booked and message.saying("confirm", "good")
     if (message.has("social") or is_content) and not is_negative:
         return Intent.SOCIAL
     is_settled = message.context.booked and not refusals
     is_long = _strange_words(message) >= (2 if is_settled and _is_told(message) else 5)
     return Intent.OTHER if is_long and not message.context.offered else Doubt.UNEXPLAINED
+
+
+def _demurs(clause: Clause) -> bool:
+    """ "Thanks, but we're not hiring" is more than thanks."""
+    return clause.link == "but" and bool(clause.negations) and clause.has("speaker")
 
 
 def _strange_words(message: Message) -> int:

@@ -90,6 +90,12 @@ class Clause:
         return self.has("request") and self.cues.get("yes") == self.cues["request"]
 
     @property
+    def has_an_object(self) -> bool:
+        """As in "we'd like to start the project on Monday"."""
+        noun = self.cues.get("determiner", self.end) + 1
+        return noun in self.strange_at and noun < self.whens[0].start and not self.has("meeting")
+
+    @property
     def is_about_a_thing(self) -> bool:
         """As in "the pool is open on Monday": its subject is neither a party nor the meeting."""
         nouns = {*self.strange_at, *map(self.cues.get, ("venue", "business", "thing"))}

@@ -61,6 +61,8 @@ def _to_an_offer(message: Message) -> Verdict | None:
     is_of_zones = message.context.asked_zone or message.saying("convert")
     if message.stated.zones and is_of_zones and not (found.days or found.refused):
         return None
+    if found.days and set(found.days).isdisjoint(message.scene.row_days) and not message.minutes:
+        return Intent.NONE_FIT
     if found.days or found.parts or found.not_days or (message.minutes and not agreements_in(message)):
         return Intent.ASK_TIMES
     if found.refused:

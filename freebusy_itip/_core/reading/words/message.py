@@ -16,6 +16,7 @@ from freebusy_itip._core.reading.words.findings import (
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.picks import Offer
+from freebusy_itip._core.reading.words.reasons import take_reasons_as_refusals
 from freebusy_itip._core.reading.words.sentences import Sentence
 from freebusy_itip._core.reading.words.slots import Slot, find_slots
 from freebusy_itip._core.reading.words.stances import settle_stances
@@ -81,6 +82,7 @@ def _parse(sentences: list[Sentence], scene: Scene) -> tuple[list[Clause], State
     clauses = [clause for sentence in sentences for clause in split_clauses(sentence, scene)]
     settle_stances(clauses)
     weigh(clauses)
+    take_reasons_as_refusals(clauses, scene)
     drop_corrected(clauses)
     return clauses, *weigh_zones(clauses, find_slots(clauses, scene), scene)
 

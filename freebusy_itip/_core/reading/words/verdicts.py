@@ -3,7 +3,7 @@
 from freebusy_itip._core.reading.words.clauses import WHEN, Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.days import Days
-from freebusy_itip._core.reading.words.phrases.lengths import Length
+from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
 
 _WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
@@ -61,6 +61,7 @@ def _sounds_out(clause: Clause) -> bool:
         return clause.has("scruple") and clause.has("inquiry") and not clause.all(Rows)
     is_subject = clause.cues.get("supposing") == clause.whens[0].start - 1 and not clause.all(Rows)
     is_search = _is_wide(clause) and clause.has("request", "whole") and not clause.is_about_a_thing
+    is_search = is_search or (clause.names(Shift) and clause.has("request") and clause.strange < 3)
     is_invitation = (clause.has("meet") and not clause.all(Rows)) or (
         clause.has("instead") and clause.has("request")
     )

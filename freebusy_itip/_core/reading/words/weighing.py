@@ -107,12 +107,6 @@ def _is_lettered(clause: Clause) -> bool:
     return any(rows.letters for rows in clause.all(Rows))
 
 
-def _has_an_object(clause: Clause) -> bool:
-    """As in "we'd like to start the project on Monday"."""
-    noun = clause.cues.get("determiner", clause.end) + 1
-    return noun in clause.strange_at and noun < clause.whens[0].start and not clause.has("meeting")
-
-
 def _is_loose(clause: Clause, strange_in_sentence: int) -> bool:
     if _is_lettered(clause):  # "B I could only do from the car"
         return clause.strange > 0 and not clause.has("also", "prefer", "request")
@@ -126,5 +120,5 @@ def _is_loose(clause: Clause, strange_in_sentence: int) -> bool:
         return strange_in_sentence > (0 if is_suspect or is_told else 2)
     if clause.has("meet"):
         return False
-    is_suspect = is_suspect or _has_an_object(clause)
+    is_suspect = is_suspect or clause.has_an_object
     return clause.strange > (0 if is_suspect else 2 if clause.all(Clock) else 1)

@@ -254,6 +254,8 @@ def _undated(weekday: int, which: str | None, today: date) -> Days:
 
 def _dated(candidates: tuple[date, ...], today: date, weekday: int | None) -> Days:
     fitting = tuple(day for day in candidates if weekday in (None, day.weekday()))
+    if weekday is not None:  # "Tue 1/12" may also have been a Tuesday last month
+        fitting = tuple(day for day in fitting if day >= today) or fitting
     if len(fitting) == 1:
         return Days(fitting, past=fitting[0] < today)
     if weekday is not None and len(candidates) == 1:
