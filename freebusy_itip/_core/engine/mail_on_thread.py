@@ -82,7 +82,7 @@ class MailOnThread:
         for cited in reversed(self.placed.cites):
             if offer := next((offer for offer in offers if cited in offer.mails), None):
                 return offer
-        if not offers:
+        if not offers or self.thread.offers_lost:
             return None
         if guest:
             shown, text = GuestMail(self.rules, guest, "").when, " ".join(self.mail.text.split())

@@ -59,7 +59,7 @@ def moves_in(message: Message) -> list[Clause]:
         clause
         for clause in message.saying("move")
         if not (
-            clause.has("business", "story", "farewell")
+            clause.has("business", "story", "farewell", "decline", "for_good")
             or (clause.is_about_a_thing and not clause.has("meeting"))
         )
         and (clause.has("rebook") or clause.strange < 1 + 2 * clause.has("meeting") + clause.has("request"))

@@ -20,7 +20,7 @@ from freebusy_itip._core.reading.words.message import Message
 def about_the_booking(message: Message) -> Verdict | None:
     found = message.found
     endings = cancellations_in(message) + [
-        c for c in message.saying("decline") if not c.has("cancel", "move")
+        c for c in message.saying("decline") if not c.has("cancel", "move", "for_good")
     ]
     moves = moves_in(message)
     if found.picks:

@@ -113,15 +113,16 @@ class Clause:
 def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
     phrases = {phrase.start: phrase for phrase in scan(sentence, scene)}
     clause = Clause(sentence, 0, "")
-    rivals_end = known_end = phrase_end = 0
+    rivals_end = known_end = phrase_end = link_end = 0
     for at, (token, marks) in enumerate(zip(sentence.tokens, sentence.marks, strict=True)):
         if at < phrase_end:
             continue
         if phrase := phrases.get(at):
             phrase_end = phrase.end
         elif at >= rivals_end and (link := _link(sentence, at) or _contrast(clause, at, phrases)):
-            yield from _closed(clause, at)
-            clause = Clause(sentence, at, _stronger(clause, link[0]))
+            if at >= link_end or link[0] != "so":  # the second "as" of "as long as" joins nothing
+                yield from _closed(clause, at)
+                clause, link_end = Clause(sentence, at, _stronger(clause, link[0])), link[1]
             known_end = max(known_end, link[1])
         marks = {tag: mark for tag, mark in marks.items() if mark.end > phrase_end}
         rivals_end = _note_cues(clause, at, {tag: mark.end for tag, mark in marks.items()}, rivals_end)

@@ -1,7 +1,7 @@
 """Reasons not to act on what a message seems to say: hedges, conditions, second thoughts."""
 
 from collections import defaultdict
-from itertools import dropwhile
+from itertools import dropwhile, zip_longest
 
 from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
@@ -66,7 +66,9 @@ def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, time
     for clause in clauses:
         beside[id(clause.sentence)].append(clause)
     for sentence in acting:
-        for clause in beside[sentence]:
+        for clause, after in zip_longest(beside[sentence], beside[sentence][1:]):
+            if after and after not in acts and _leads_to_a_request(clause, after):
+                continue
             if clause.has("unsure") or is_condition(clause) or (firm and _rests_on_someone(clause)):
                 return True
             bears_on_it = clause in acts or not (clause.strange or clause.whens)
@@ -75,6 +77,12 @@ def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, time
     return any(
         clause.has("maybe", "unsure") and _is_bare_remark(beside[id(clause.sentence)]) for clause in clauses
     )
+
+
+def _leads_to_a_request(clause: Clause, after: Clause) -> bool:
+    """In "B, and if Carla can spare it, please make it an hour", the condition is not on B."""
+    is_added = clause.link == "if" and "and" in clause.sentence.marks[clause.start - 1]
+    return is_added and after.link == "," and after.has("request") and not after.has("cancel", "move")
 
 
 def _is_bare_remark(sentence: list[Clause]) -> bool:

@@ -51,6 +51,7 @@ def note_refusal(slot: Slot, scene: Scene, found: Findings) -> None:
     elif slot.days and not (slot.part or slot.days.unsure or slot.days.past or slot.clause.has("cancel")):
         is_vague = slot.days.wide and not slot.days.week  # "heads down until Friday", "a wedding in June"
         is_background = is_vague and (found.picks or slot.clause.strange > 1 or slot.clause.names(Zone))
+        is_background = is_background or (slot.days.is_weekend and not slot.clause.has("no", "not", "except"))
         found.not_days += [] if is_background else _dates(slot.days, scene, found, refused=True)
 
 

@@ -118,6 +118,8 @@ def _reconcile(found: Findings, stated: StatedZone) -> None:
         found.ask(Doubt.WHICH_ZONE)
     times = [each for each in found.times if each.start.date() not in ruled_out]
     days = [day for day in found.days if day not in ruled_out]
+    if not found.names_a_day and any(each.start.date() in days for each in times):
+        days = []  # the week only led up to a time in it
     if found.proposes and not (times or days or found.picks):
         found.ask(Doubt.WHICH_DAY)
     found.times[:], found.days[:] = times, days

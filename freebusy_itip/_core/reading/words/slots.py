@@ -59,12 +59,13 @@ def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
     runs, zones = _runs(clauses), _zones_of_clocks(clauses)
     slots: list[Slot] = []
     days_of: dict[_Run, _Run | None] = {}
-    latest = None
+    latest = wanted = None
     for index, run in enumerate(runs):
         if run.of_days:
-            latest = run
+            latest, wanted = run, wanted if _is_passed_over(run, wanted) else run
             continue
-        days_of[run] = days = _days_for(run, latest, runs[index + 1 : index + 2])
+        before = latest if latest and latest.shares_clause(run) else wanted
+        days_of[run] = days = _days_for(run, before, runs[index + 1 : index + 2])
         if days and (days.clause.stance is run.clause.stance or days.shares_clause(run)):
             days.timed = True
     for run in runs:
@@ -75,6 +76,17 @@ def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
     freed = {slot.clause: slot for slot in _after_busy_time(clauses, slots)}
     vague = [one for one, other in pairwise(slots) if _narrows(one, other)]
     return [slot for slot in slots if slot.clause not in freed and slot not in vague] + list(freed.values())
+
+
+def _is_passed_over(days: _Run, wanted: _Run | None) -> bool:
+    """In "Thursday instead of Tuesday, same time", the time is Thursday's."""
+    clause = days.clause
+    is_contrast = clause.link == "except" or (
+        clause.link == "," and clause.negations and not clause.has("no")
+    )
+    is_beside = wanted and wanted.clause.stance is Stance.YES and wanted.clause.sentence is clause.sentence
+    is_single = wanted and not any(isinstance(p.meaning, Days) and p.meaning.wide for _, p in wanted.items)
+    return bool(clause.stance is Stance.NO and is_contrast and is_beside and is_single)
 
 
 def _narrows(one: Slot, other: Slot) -> bool:
@@ -135,7 +147,8 @@ def _lends_its_day(days: _Run, times: _Run) -> bool:
     """A day that is ruled out, or is only a deadline, is not the day of a time named later."""
     same_sentence = days.clause.sentence is times.clause.sentence
     if not times.has_clock:
-        return not days.timed and days.clause.stance is not Stance.NO and same_sentence
+        is_setting = days.clause.stance is Stance.YES or not days.clause.has("whereabouts")
+        return not days.timed and days.clause.stance is not Stance.NO and same_sentence and is_setting
     if any(isinstance(p.meaning, Days) and (p.meaning.past or p.meaning.wide) for _, p in days.items):
         return same_sentence and days.clause.stance is times.clause.stance
     if days.timed or days.clause.stance is Stance.YES or days.clause.has("topic"):

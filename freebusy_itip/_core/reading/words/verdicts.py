@@ -1,7 +1,7 @@
 """The stance that a clause's own words take on the days, times and rows that it names."""
 
 from freebusy_itip._core.reading.words.clauses import WHEN, Clause, Stance
-from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
@@ -116,8 +116,15 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
         return Stance.ASIDE
     if _is_wide(clause) and clause.has("meeting") and "take" in clause.sentence.tags:
         return Stance.UNKNOWN if clause.is_about_a_thing else Stance.YES
-    is_plain = not (clause.strange or clause.has("whereabouts", "narration") or _is_of_a_thing(clause))
+    is_told = clause.has("whereabouts", "narration") and not _sets_a_limit(clause)
+    is_plain = not (clause.strange or is_told or _is_of_a_thing(clause))
     return Stance.BARE if is_plain else Stance.UNKNOWN
+
+
+def _sets_a_limit(clause: Clause) -> bool:
+    """ "As long as it's before 10:30"."""
+    is_limit = clause.names(Part) or any(clock.is_range for clock in clause.all(Clock))
+    return is_limit and clause.link == "if" and clause.has("manners") and not clause.has("speaker")
 
 
 def _names_several(clause: Clause) -> bool:

@@ -179,7 +179,8 @@ def _stray(cursor: Cursor) -> Stray | None:
     if token.kind is not Kind.NUMBER:
         return None
     cursor.at += 1
-    if cursor.at_unknown_word() or cursor.sees("counted") or cursor.at_unknown_word(-2):
+    is_in_a_name = cursor.at > 2 and cursor.token(-2).is_capitalised and not cursor.marks(-2)  # "Year 9"
+    if is_in_a_name or cursor.at_unknown_word() or cursor.sees("counted") or cursor.at_unknown_word(-2):
         return None if token.text.isdigit() else Stray()
     if token.text.isdigit():
         return Stray(int(token.text)) if int(token.text) <= 31 or cursor.sees("meridiem", "oclock") else None

@@ -105,10 +105,10 @@ def _abbreviation(cursor: Cursor, after_clock: bool, is_answer: bool) -> Zone | 
     if zones is None and cursor.sees("loose_zone") and not is_word:  # "Central" and "PT" have other meanings
         lead = Cursor(cursor.sentence, cursor.at - cursor.follows("the"))
         cued = after_clock or is_answer or lead.follows("whereabouts", "zone_lead")
-        alone = cursor.token(-1).kind is Kind.MARK
+        alone, is_a_thing = cursor.token(-1).kind is Kind.MARK, cursor.follows("no_zone_lead")  # "I have PT"
         zones = cursor.take("loose_zone")
         alone = alone and (cursor.token().kind is Kind.MARK or cursor.sees("zone_trail"))
-        is_capitals = token.raw.isupper() and not cursor.at_unknown_word()
+        is_capitals = token.raw.isupper() and not is_a_thing
         if not (
             cursor.sees("zone_word") or ((cued or alone or is_capitals) and not cursor.at_unknown_word())
         ):
