@@ -49,10 +49,17 @@ def note_refusal(slot: Slot, scene: Scene, found: Findings) -> None:
     if slot.part and not slot.days:
         found.parts += [part for part in _DAYTIME if part is not slot.part and slot.part in _DAYTIME]
     elif slot.days and not (slot.part or slot.days.unsure or slot.days.past or slot.clause.has("cancel")):
-        is_vague = slot.days.wide and not slot.days.week  # "heads down until Friday", "a wedding in June"
-        is_background = is_vague and (found.picks or slot.clause.strange > 1 or slot.clause.names(Zone))
-        is_background = is_background or (slot.days.is_weekend and not slot.clause.has("no", "not", "except"))
+        is_background = _is_background(slot.days, slot.clause, scene, found)
         found.not_days += [] if is_background else _dates(slot.days, scene, found, refused=True)
+
+
+def _is_background(days: Days, clause: Clause, scene: Scene, found: Findings) -> bool:
+    if days.wide and not days.week:  # "heads down until Friday", "a wedding in June"
+        is_anothers = clause.start in clause.strange_at
+        return bool(found.picks) or clause.strange > 1 or is_anothers or clause.names(Zone)
+    if days.dates == (scene.today,) and "this_part" in clause.sentence.tags:  # "tonight" is not all of today
+        return True
+    return days.is_weekend and not clause.has("no", "not", "except")  # "I fly out on Saturday"
 
 
 def note_wish(slot: Slot, scene: Scene, found: Findings, anchor: datetime | None) -> None:

@@ -57,6 +57,8 @@ class Message:
 def _asks_for_its_length(clause: Clause) -> bool:
     if clause.link == "except" or (clause.has("story", "past") and clause.stance is Stance.ASIDE):
         return False
+    if clause.has("scruple") and not clause.sentence.is_question:  # "an hour is too much"
+        return False
     if clause.has("length_wish"):
         return not clause.has("thing")
     if clause.negations or clause.stance in (Stance.NO, Stance.ASIDE):
@@ -81,7 +83,7 @@ def take_apart(sentences: list[Sentence], context: Context) -> Message:
 def _parse(sentences: list[Sentence], scene: Scene) -> tuple[list[Clause], StatedZone, list[Slot]]:
     clauses = [clause for sentence in sentences for clause in split_clauses(sentence, scene)]
     settle_stances(clauses)
-    weigh(clauses)
+    weigh(clauses, is_booked=scene.booked is not None)
     take_reasons_as_refusals(clauses, scene)
     drop_corrected(clauses)
     return clauses, *weigh_zones(clauses, find_slots(clauses, scene), scene)

@@ -56,7 +56,8 @@ def _is_about_booking(clause: Clause, is_friendly: bool) -> bool:
     names_a_time = clause.stance in (Stance.YES, Stance.NO) and bool(clause.whens)
     is_pointed = clause.has("meeting", "request") or (names_a_time and clause.stance is Stance.YES)
     allowed = (0 if is_friendly else 2) + is_pointed
-    return (names_a_time or clause.has(*_ABOUT_BOOKING)) and clause.strange <= allowed
+    names_a_row = clause.has("nth") and clause.has("among", "row_noun")
+    return (names_a_time or names_a_row or clause.has(*_ABOUT_BOOKING)) and clause.strange <= allowed
 
 
 def _handing_over(message: Message) -> Intent | Doubt:

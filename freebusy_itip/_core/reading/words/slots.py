@@ -133,7 +133,12 @@ def _days_for(times: _Run, before: _Run | None, following: list[_Run]) -> _Run |
         return before
     if after and after.shares_clause(times):
         return after
-    if before and _lends_its_day(before, times):
+    is_joined = after and after.clause.link == "and" and after.clause.sentence is times.clause.sentence
+    if (
+        before
+        and _lends_its_day(before, times)
+        and not (is_joined and before.clause.stance is Stance.UNKNOWN)
+    ):
         return before
     is_free = after and after.clause.stance is times.clause.stance and not _is_whole(after.items[-1][0])
     return (

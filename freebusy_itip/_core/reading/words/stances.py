@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
-from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part
+from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.rows import Rows
 from freebusy_itip._core.reading.words.verdicts import own_stance
 
@@ -87,6 +88,8 @@ def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> No
 
 def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
     """ "A and B clash"."""
+    if _is_open(clause) and clause.names(Days) and _tells_of_the_day(after):
+        clause.stance = after.stance
     if not _is_open(clause) or after.link not in links or after.stance is Stance.BARE or not after.whens:
         return
     starts_with_it = after.whens[0].start <= after.start + 2 and (
@@ -98,6 +101,12 @@ def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
         after.link == "," and after.stance is Stance.NO and not clause.all(Rows) and not clause.all(Clock)
     ):
         clause.stance = Stance.ASIDE  # "On Monday, I can't do 3" only says which day is spoken of
+
+
+def _tells_of_the_day(clause: Clause) -> bool:
+    """ "Tuesday, though, I'm out all day"."""
+    is_whole_day = [phrase.meaning for phrase in clause.whens] == [Part(None)]
+    return is_whole_day and clause.link in (",", "but") and clause.stance in (Stance.NO, Stance.UNKNOWN)
 
 
 def _opens_with_group(clause: Clause) -> bool:

@@ -12,14 +12,21 @@ from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
 from freebusy_itip._core.reading.words.tokens import Kind
 
 _LONGEST_LIST = 4  # clauses
+_OWN_POINT = ("yes", "no", "not", "meet", "ask", "move", "errand", "bound", "afterwards")
 _ACTS = ("take", "agent", "ask", "cancel", "decline", "confirm", "invite", "none_fit", "convert")
 
 
-def weigh(clauses: list[Clause]) -> None:
+def weigh(clauses: list[Clause], is_booked: bool) -> None:
     for index, clause in enumerate(clauses):
         earlier = clauses[max(index - _LONGEST_LIST, 0) : index]
         if clause.link == "and" and earlier:
             _go_on(earlier[-1], clause)
+        if clause.link in ("and", "or") and earlier:
+            _complete_list(earlier[-1], clause)
+        if clause.has("asks_assent") and not clause.whens:
+            _put_forward(earlier)
+        if clause.link in ("so", "and") and earlier and not (clause.whens or clause.strange):
+            _conclude(earlier, clause)
         if clause.link == "but" and _spoils(clause):
             _withdraw(earlier, clause)
         if clause.stance is Stance.YES and clause.has("those_days") and not clause.whens:
@@ -27,6 +34,8 @@ def weigh(clauses: list[Clause]) -> None:
         if earlier and _chooses_something_else(earlier[-1], clause):
             clause.stance = Stance.ASIDE
     _set_chat_aside(clauses)
+    if is_booked:
+        _keep_to_the_booking(clauses)
     if len(clauses) > 1 and _is_an_initial(clauses[-1], clauses[:-1]):
         clauses[-1].stance = Stance.ASIDE
 
@@ -45,6 +54,35 @@ def _go_on(before: Clause, clause: Clause) -> None:
     is_listed = before.whens and clause.whens and before.whens[-1].end + 1 == clause.whens[0].start
     if is_told or (before.stance is Stance.NO and is_listed):
         clause.stance = before.stance
+
+
+def _complete_list(before: Clause, clause: Clause) -> None:
+    """One verdict serves a list: "I can offer Monday or Friday for the retro"."""
+    if not (before.whens and clause.whens and clause.whens[0].start == clause.start + 1):
+        return
+    if before.phrases[-1].end < before.end or before.negations or clause.negations:
+        return
+    stances = before.stance, clause.stance
+    if stances == (Stance.YES, Stance.UNKNOWN) and clause.link == "or" and not clause.has("narration"):
+        clause.stance = Stance.YES
+    elif before.stance is Stance.UNKNOWN and not before.strange and not before.has("whereabouts", "speaker"):
+        before.stance = clause.stance if clause.stance in (Stance.YES, Stance.NO) else before.stance
+
+
+def _put_forward(earlier: list[Clause]) -> None:
+    """ "The room is ours on Monday at 3. Does that suit?"."""
+    while earlier and not (earlier[-1].whens or earlier[-1].strange > 1 or earlier[-1].has(*_OWN_POINT)):
+        earlier = earlier[:-1]
+    for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN and not c.negations):
+        if clause.names(Clock) and not clause.has("busy", "no", "business", "thing"):
+            clause.stance = Stance.YES
+
+
+def _conclude(earlier: list[Clause], verdict: Clause) -> None:
+    """ "B is during the recital, so that one is out"."""
+    if verdict.has("anaphor") and verdict.stance is Stance.NO:
+        for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN):
+            clause.stance = Stance.NO
 
 
 def _spoils(clause: Clause) -> bool:
@@ -88,6 +126,16 @@ def _set_chat_aside(clauses: list[Clause]) -> None:
         is_outweighed = rivals or (has_act and not _is_lettered(clause))
         if is_outweighed and all(clause.sentence is not rival.sentence for rival in plain):
             clause.stance = Stance.ASIDE
+
+
+def _keep_to_the_booking(clauses: list[Clause]) -> None:
+    """With no word of a change, a day among unknown words is no wish to move."""
+    if any(c.stance is Stance.NO or c.has("move", "instead", "prefer", "ask", "take") for c in clauses):
+        return
+    for clause in clauses:
+        is_chat = clause.strange or clause.has("story", "past")
+        if is_chat and clause.stance is Stance.YES and not clause.has("meet", "meeting", "agent"):
+            clause.stance = Stance.ASIDE if clause.names(Days) and not clause.names(Clock) else Stance.YES
 
 
 def _is_an_initial(last: Clause, earlier: list[Clause]) -> bool:

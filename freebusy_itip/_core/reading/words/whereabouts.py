@@ -53,7 +53,7 @@ def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
     if zone.said is Said.WHEREABOUTS:
         trip = {day for days in clause.all(Days) for day in days.dates}
         is_brief = clause.has("for_now") or clause.link == "if"
-        covers = not clause.all(Days) or bool(meeting_days and meeting_days <= trip)
+        covers = clause.has("moved_to") or not clause.all(Days) or bool(meeting_days and meeting_days <= trip)
         return covers and not is_brief and (not clause.negations or clause.has("yes"))
     if clause.has("convert"):
         return not clause.negations
