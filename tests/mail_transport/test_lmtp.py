@@ -32,7 +32,7 @@ def path():
 @pytest.fixture
 def listen():
     def start(address, receive, accepts=OURS.__contains__):
-        listener = LmtpListener(address, accepts, receive)
+        listener = LmtpListener(address, lambda recipient: receive if accepts(recipient) else None)
         listener.start()
         listeners.callback(listener.stop)
         return listener

@@ -1,4 +1,4 @@
-"""Takes mail from the owner's mail server by LMTP. That server keeps each mail until we say it is safe."""
+"""Takes mail from a mail server by LMTP. That server keeps each mail until we say it is safe."""
 
 import asyncio
 import errno
@@ -7,6 +7,7 @@ import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import AnyStr
 from weakref import WeakSet
@@ -21,31 +22,34 @@ log = logging.getLogger(__name__)
 
 # Says nothing of the cause, since a delay notice may quote it to the sender.
 _TRY_LATER = "451 4.3.0 The mail cannot be taken just now. Try again later."
-_SILENCE_SECONDS = 900  # runs during `receive` too, so it outlasts the ten minutes that a client waits
+_SILENCE_SECONDS = 900  # runs during a delivery too, so it outlasts the ten minutes that a client waits
+_MOST_AT_ONCE = 4
+
+Address = tuple[str, int] | Path
+Receiver = Callable[[bytes], None]
+Route = Callable[[str], Receiver | None]
 
 
 class LmtpListener:
-    """`accepts` gets each recipient in lower case. `receive` gets one mail at a time, on its own thread."""
+    """`route` gets each recipient in lower case, and may raise TryLater. Receivers run on several threads.
 
-    def __init__(
-        self,
-        address: tuple[str, int] | Path,
-        accepts: Callable[[str], bool],
-        receive: Callable[[bytes], None],
-    ) -> None:
-        self._address, self._accepts, self._receive = address, accepts, receive
+    Recipients with equal receivers share one copy of the mail, which names only them.
+    """
+
+    def __init__(self, address: Address, route: Route) -> None:
+        self._address, self._route = address, route
         self._running: tuple[threading.Thread, _Server] | None = None
 
     def start(self) -> None:
         """Connections succeed as soon as this returns."""
         logging.getLogger("mail.log").setLevel(logging.WARNING)  # below that aiosmtpd logs what it reads
-        server = _Server(_listen(self._address), self._accepts, self._receive)
+        server = _Server(_listen(self._address), self._route)
         thread = threading.Thread(target=server.run, name="lmtp", daemon=True)
         thread.start()
         self._running = thread, server
 
     def stop(self) -> None:
-        """Waits until mail that has been handed to `receive` is answered."""
+        """Waits until mail that has been handed to a receiver is answered."""
         if self._running:
             (thread, server), self._running = self._running, None
             server.ask_to_stop()
@@ -64,17 +68,16 @@ class _Protocol(LMTP):
         answers, self._answers_due = self._answers_due, 1
         if isinstance(status, str) and status.startswith("354") and self.envelope:
             self._answers_due = len(self.envelope.rcpt_tos)
-        for _ in range(answers):
+        has_them_all = isinstance(status, str) and "\n" in status
+        for _ in range(1 if has_them_all else answers):
             await super().push(status)
 
 
 class _Server:
-    def __init__(
-        self, listening: socket.socket, accepts: Callable[[str], bool], receive: Callable[[bytes], None]
-    ) -> None:
-        self._listening, self._accepts, self._receive = listening, accepts, receive
+    def __init__(self, listening: socket.socket, route: Route) -> None:
+        self._listening, self._route = listening, route
         self._loop, self._stopping = asyncio.new_event_loop(), asyncio.Event()
-        self._worker = ThreadPoolExecutor(1, "lmtp-receive")
+        self._worker = ThreadPoolExecutor(_MOST_AT_ONCE, "lmtp-receive")
         self._connections: WeakSet[_Protocol] = WeakSet()
 
     def run(self) -> None:
@@ -111,7 +114,7 @@ class _Server:
     async def handle_RCPT(  # noqa: N802
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if not self._accepts(address.lower()):
+        if self._route(address.lower()) is None:
             return "550 5.1.1 No such recipient here."
         envelope.rcpt_tos.append(address)
         return "250 2.1.5 OK"
@@ -119,29 +122,51 @@ class _Server:
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:  # noqa: N802
         if self._stopping.is_set():
             return _TRY_LATER
-        try:
-            await self._loop.run_in_executor(self._worker, self._receive, _with_envelope(envelope))
-        except BadInput as error:
-            return f"554 5.6.0 {quotable(str(error)).encode('ascii', 'replace').decode()}"
-        return "250 2.0.0 OK"
+        return await self._loop.run_in_executor(self._worker, self._deliver, envelope)
 
     async def handle_exception(self, error: Exception) -> str:
         """Without this aiosmtpd answers 500, and the mail bounces."""
-        if isinstance(error, TryLater | BadSettings):
-            log.warning("The mail server keeps a mail for later. %s", error)
-        else:
-            log.error("The mail server keeps a mail for later, after an unexpected error.", exc_info=error)
-        return _TRY_LATER
+        return _kept_for_later(error)
+
+    def _deliver(self, envelope: Envelope) -> str:
+        """A line for each recipient. They are routed afresh, since an owner may have left since RCPT."""
+        answers: dict[str, str] = {}
+        recipients_of: dict[Receiver, list[str]] = {}
+        for address in dict.fromkeys(envelope.rcpt_tos):
+            with suppress(TryLater):
+                if receiver := self._route(address.lower()):
+                    recipients_of.setdefault(receiver, []).append(address)
+        for receiver, recipients in recipients_of.items():
+            answers |= dict.fromkeys(recipients, _hand_to(receiver, _with_envelope(envelope, recipients)))
+        return "\r\n".join(answers.get(address, _TRY_LATER) for address in envelope.rcpt_tos)
 
 
-def _with_envelope(envelope: Envelope) -> bytes:
+def _hand_to(receiver: Receiver, raw: bytes) -> str:
+    try:
+        receiver(raw)
+    except BadInput as error:
+        return f"554 5.6.0 {quotable(str(error)).encode('ascii', 'replace').decode()}"
+    except Exception as error:  # noqa: BLE001 - it is logged, and the other recipients still get their copy
+        return _kept_for_later(error)
+    return "250 2.0.0 OK"
+
+
+def _kept_for_later(error: Exception) -> str:
+    if isinstance(error, TryLater | BadSettings):
+        log.warning("The mail server keeps a mail for later. %s", error)
+    else:
+        log.error("The mail server keeps a mail for later, after an unexpected error.", exc_info=error)
+    return _TRY_LATER
+
+
+def _with_envelope(envelope: Envelope, recipients: list[str]) -> bytes:
     sender = "" if envelope.mail_from == "<>" else envelope.mail_from or ""
     lines = [f"Return-Path: <{quotable(sender)}>"]
-    lines += [f"Delivered-To: {quotable(address)}" for address in dict.fromkeys(envelope.rcpt_tos)]
+    lines += [f"Delivered-To: {quotable(address)}" for address in recipients]
     return "".join(f"{line}\r\n" for line in lines).encode() + (envelope.original_content or b"")
 
 
-def _listen(address: tuple[str, int] | Path) -> socket.socket:
+def _listen(address: Address) -> socket.socket:
     try:
         if isinstance(address, Path):
             return _listen_at_path(address)

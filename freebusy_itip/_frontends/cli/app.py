@@ -71,16 +71,23 @@ def options(
     context.obj = Options(config, now)
 
 
-def open_desk(context: typer.Context, *, ticking: bool = False) -> "closing[Desk]":
-    """With `ticking`, the clock runs on from `--now`. On one that stands still, mail never settles."""
+def open_desk(context: typer.Context) -> "closing[Desk]":
     from freebusy_itip._service.desk import Desk
+
+    return closing(Desk.open(settings_path(context), clock_of(context)))
+
+
+def settings_path(context: typer.Context) -> Path:
     from freebusy_itip._service.settings import default_settings_path
 
     given: Options = context.obj
-    clock = _clock(given.now, ticking) if given.now else None
-    return closing(Desk.open(given.config or default_settings_path(), clock))
+    return given.config or default_settings_path()
 
 
-def _clock(start: datetime, ticking: bool) -> Callable[[], datetime]:
+def clock_of(context: typer.Context, *, ticking: bool = False) -> Callable[[], datetime] | None:
+    """With `ticking`, the clock runs on from `--now`. On one that stands still, mail never settles."""
+    given: Options = context.obj
+    if (start := given.now) is None:
+        return None
     began = time.monotonic()
     return lambda: start + timedelta(seconds=time.monotonic() - began if ticking else 0)

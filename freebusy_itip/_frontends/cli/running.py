@@ -1,16 +1,18 @@
 """The commands that do the assistant's work."""
 
-import logging
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
-from freebusy_itip._frontends.cli.app import app, open_desk
+from freebusy_itip._frontends.cli.app import app, clock_of, open_desk, settings_path
 from freebusy_itip._frontends.cli.reading import bytes_of
+
+T = TypeVar("T")
 
 
 @app.command()
@@ -38,23 +40,46 @@ def tick(context: typer.Context) -> None:
 
 
 @app.command()
-def run(context: typer.Context) -> None:
+def run(
+    context: typer.Context,
+    owners: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Serve every NAME.toml in this folder.")
+    ] = None,
+    lmtp: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Where to take mail, in place of mail.lmtp.")
+    ] = None,
+    metrics: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Where to serve /health and /metrics, or off. Default: 127.0.0.1:9746."
+        ),
+    ] = None,
+) -> None:
     """The daemon: the same as `tick`, for ever. It stops cleanly on SIGTERM or Ctrl-C.
 
-    Example: freebusy --config ~/freebusy.toml run
+    Example: freebusy run --owners /etc/freebusy/owners --lmtp 2424
     """
-    from freebusy_itip._service.daemon import Daemon
+    from freebusy_itip._service.daemon import Daemon, Roster, log_to
+    from freebusy_itip._service.daemon.monitor import USUAL_ADDRESS, metrics_address
+    from freebusy_itip._service.settings import urls
 
-    handler, log = logging.StreamHandler(sys.stderr), logging.getLogger("freebusy_itip")
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S%z"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    with open_desk(context, ticking=True) as desk:
-        daemon = Daemon(desk)
-        for ending in (signal.SIGTERM, signal.SIGINT):
-            # A handler may interrupt the very code that holds the lock which `stop` takes.
-            signal.signal(ending, lambda *_: threading.Thread(target=daemon.stop).start())
-        daemon.run()
+    lmtp_at = _parsed("--lmtp", urls.lmtp, lmtp) if lmtp is not None else None
+    metrics_at = _parsed("--metrics", metrics_address, metrics) if metrics is not None else USUAL_ADDRESS
+    log_to(sys.stderr, with_names=owners is not None)
+    clock = clock_of(context, ticking=True)
+    roster = Roster.of_folder(owners, clock) if owners else Roster.of_file(settings_path(context), clock)
+    daemon = Daemon(roster, lmtp_at, metrics_at, needs_metrics=metrics is not None)
+    for ending in (signal.SIGTERM, signal.SIGINT):
+        # A handler may interrupt the very code that holds the lock which `stop` takes.
+        signal.signal(ending, lambda *_: threading.Thread(target=daemon.stop).start())
+    daemon.run()
+
+
+def _parsed(option: str, read: Callable[[str], T], typed: str) -> T:
+    try:
+        return read(typed)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint=option) from error
 
 
 @app.command()
