@@ -33,6 +33,10 @@ def test_bounces_for_two_guests_in_one_second_are_two_mails():
     )
 
 
+def test_a_postmasters_error_code_is_enough_for_a_bounce():
+    assert read("550 - No such user here", From="postmaster@mx.example").automatic is Automatic.BOUNCE
+
+
 def test_a_bounce_in_plain_text_is_read_too():
     mail = read(f"<guest@x.example>: no such user\n\n{OURS}", From="MAILER-DAEMON@mx.example")
     assert mail.bounce == Bounce(("<offer@w.example>",), ("guest@x.example",))
@@ -45,6 +49,7 @@ def test_a_bounce_in_plain_text_is_read_too():
         notice("delivered"),
         raw("We will keep trying for 4 days.", From="Mail Delivery System <>"),
         raw("", From="mailer-daemon@mx.example", Subject="Warning: message 1a delayed 24 hours"),
+        multipart(part("message/rfc822", f"X-HmXmrOriginalRecipient: guest@x.example\r\n{OURS}")),
         multipart(part("text/plain", "Read."), kind="report; report-type=disposition-notification"),
     ],
 )
@@ -105,3 +110,17 @@ def test_a_persons_mail_is_never_automatic(headers):
 def test_a_person_who_forwards_a_bounce_is_still_a_person():
     attached = part("message/rfc822", notice("failed").decode().replace("outer", "inner"))
     assert read_mail(multipart(part("text/plain", "Try her other address."), attached)).automatic is None
+
+
+@pytest.mark.parametrize(
+    ("subject", "topic", "why"),
+    [
+        ("Automatická odpověď: Tea", "Tea", Automatic.AUTO_REPLY),
+        ("Otomatik Yan\u0131t: Tea", "Tea", Automatic.AUTO_REPLY),
+        ("Mit Vorbehalt angenommen: Tea", "Tea", None),
+        ("Automation: next steps", "Automation: next steps", None),
+        ("RE: Automation: next steps", "Automation: next steps", None),
+    ],
+)
+def test_exchanges_automatic_prefix_is_known_in_other_languages(subject, topic, why):
+    assert read(Subject=subject, Thread_Topic=topic).automatic is why

@@ -11,6 +11,7 @@ ATTRIBUTIONS = [
     "On Mon, Jan 11, 2027 at 9:05 AM Dana Whitfield <dana@w.example\n> wrote:",
     "On Mon, Jan 11, 2027 at 9:05 AM Dana Whitfield's assistant <dana@w.example>\nwrote:",
     "On Mon, Jan 11, 2027 at 9:05 AM Whitfield Partners Inc.\n<dana@w.example> wrote:",
+    "On Mon, 11 Jan 2027 at 09:05 Dana Whitfield\n\n<\nmailto:Dana <dana@w.example>\n> wrote:",
     "On Monday, January 11,\n2027, Dana <dana@w.example> wrote:",
     "On Monday morning, Dana Whitfield wrote:",
     "On 11 Jan at 9:05, Dana wrote:",
@@ -53,6 +54,10 @@ def test_nothing_of_an_earlier_mail_is_the_senders(heading, gap, earlier):
     [
         "Oddi wrth: Dana <dana@w.example>\nAnfonwyd: 11 Ionawr 2027 09:05\nPwnc: Te",
         "From: Dana Whitfield\nSent: Monday\nTo: Lukas\nSubject: Tea",
+        "From: dana1984\nSent: Monday\nSubject: Tea",
+        "Da: Dana\nRispondi a: Ufficio\nData: 11 gennaio 2027 09:05\nOggetto: Tea",
+        "Message du : 11/01/2027 09:05\nDe : Dana <dana@w.example>\nSujet : Tea",
+        "Subject: Tea on Friday\nat 4 pm, or on\nMonday\nDate: 11 Jan 2027 09:05\nFrom: dana@w.example",
         "> On Jan 11, 2027, at 9:05, Dana wrote:",
         "> From: Dana <dana@w.example>\n> Subject: Tea",
         "##- Please type your reply above this line -##",
@@ -73,6 +78,11 @@ def test_replies_between_and_below_quotations_are_kept():
     assert split_body(text).own_words == "No.\n\nYes, this one.\nLukas"
 
 
+def test_initials_before_the_quote_mark_still_make_a_quotation():
+    text = "DW> A. Tue 12 Jan\nDW>\nNo.\nLM>> Friday?\nDW> B. Wed 13 Jan\nYes, B>C."
+    assert split_body(text).own_words == "No.\n\nYes, B>C."
+
+
 def test_the_end_of_a_badly_wrapped_quotation_is_not_an_inline_reply():
     text = (
         "Fine.\n\n> If none of these suit you then we could also simply try to meet on\nThursday\n> instead."
@@ -87,6 +97,7 @@ def test_the_end_of_a_badly_wrapped_quotation_is_not_an_inline_reply():
         "On Tuesday 12 January 2027:\n10:00 or 14:00",
         "From: 2 pm\nTo: 4 pm\nDate: 12 Jan 2027",
         "Date: 12 Jan 2027 10:00\nSubject: Budget\nPlace: Zurich",
+        "From: Zurich\nFlight: LX 38\nTo: San Francisco",
         "As I wrote:\nTuesday works.",
         "Please invite Tom <tom@alpen.example>",
         "Sent from my work address, the invitation should reach you on Tuesday.",

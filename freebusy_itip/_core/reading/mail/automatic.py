@@ -4,6 +4,7 @@ import re
 
 from freebusy_itip._core.model.mail import AGENT_HEADER, Automatic
 from freebusy_itip._core.reading.mail.bounces import delivery_notice, has_null_sender
+from freebusy_itip._core.reading.mail.decoding import decode_words
 from freebusy_itip._core.reading.mail.headers import people_in
 from freebusy_itip._core.reading.mail.mime import Part
 
@@ -23,6 +24,7 @@ _AUTO_REPLY_SUBJECT = re.compile(
     r" ?(?:$|[:\uff1a\])*(]|- )",
     re.IGNORECASE,
 )
+_AUTOMATIC = re.compile(r"\b(?:[ao]u?tom[aāá]a?t|автомат|αυτόματ)", re.IGNORECASE)
 # A person may start a new mail with one of these subjects, but their reply would start with "Re:".
 _AWAY_SUBJECT = re.compile(
     rf"{_TAGS}(?:out of (?:the )?office|ooo|auto|away from (?:the |my )?(?:office|mail)|abwesend|abwesenheit"
@@ -64,9 +66,21 @@ def _is_reply(mail: Part) -> bool:
 def _is_report(mail: Part, subject: str) -> bool:
     return (
         not _REPORT_HEADERS.isdisjoint(mail.headers)
-        or any(part.media_type in _REPORT_TYPES for part in mail.leaves())
+        or any(part.media_type in _REPORT_TYPES or _is_complained_of(part) for part in mail.leaves())
         or (_is_reply(mail) and bool(_RECEIPT_SUBJECT.match(subject)))
     )
+
+
+def _is_complained_of(part: Part) -> bool:
+    """Hotmail marks the mail that it encloses, and not its complaint."""
+    return any(not _REPORT_HEADERS.isdisjoint(enclosed.headers) for enclosed in part.children)
+
+
+def _has_automatic_prefix(mail: Part, subject: str) -> bool:
+    """Exchange puts "Automatic reply:", in the mailbox's language, before the subject but not the topic."""
+    prefix, _, rest = subject.partition(": ")
+    is_added = bool(rest) and rest == decode_words(mail.header("thread-topic"))
+    return is_added and bool(_AUTOMATIC.search(prefix))
 
 
 def _is_auto_reply(mail: Part, subject: str) -> bool:
@@ -76,6 +90,7 @@ def _is_auto_reply(mail: Part, subject: str) -> bool:
         or any(_keyword(mail, header) not in ("", "no", "false") for header in _AUTO_REPLY_HEADERS)
         or _keyword(mail, "x-apple-action") == "vacation"
         or bool(_AUTO_REPLY_SUBJECT.match(subject))
+        or _has_automatic_prefix(mail, subject)
         or (_is_reply(mail) and bool(_AWAY_SUBJECT.match(subject)))
     )
 

@@ -28,6 +28,9 @@ _FORWARD_SUBJECT = re.compile(
 _MAILTO = re.compile(r" ?<mailto:[^<>]*>")
 # Gmail wraps an attribution before the address's closing bracket, which then looks like a quote mark.
 _WRAPPED_BRACKET = re.compile(r"(<\n?[^\s<>@]{1,64}@[^\s<>]{1,255})\n>")
+# Turning HTML into text can leave both brackets on lines of their own, after a gap.
+_DETACHED_ADDRESS = re.compile(r"\n\n?<\n([^\n@]{1,200}@[^\n]{1,255})\n>")
+_INITIALS_AS_QUOTE_MARK = re.compile(r"^[A-Z]{1,3}(?=>+(?: |$))", re.MULTILINE)  # The Bat! and Gnus
 _NARROWEST_WRAP = 70
 
 
@@ -56,7 +59,8 @@ def _tidy_lines(text: str) -> list[str]:
         text = text[:MAX_CHARACTERS].rpartition("\n")[0] or text[:MAX_CHARACTERS]
     lines = printable(text).replace("\r\r\n", "\n").splitlines()
     tidy = "\n".join(" ".join(line.split()) for line in lines)
-    return _WRAPPED_BRACKET.sub(r"\1>", tidy).split("\n")
+    mended = _WRAPPED_BRACKET.sub(r"\1>", _DETACHED_ADDRESS.sub(r" <\1>", tidy))
+    return _INITIALS_AS_QUOTE_MARK.sub("", mended).split("\n")
 
 
 def _joined(lines: Sequence[str]) -> str:

@@ -31,7 +31,7 @@ _ABOUT_DELIVERY = re.compile(
     r"|n't) be delivered|failure notice"
     r"|returned (?:mail|to sender)|bounce notif|user unknown|unknown user|unable to deliver|unzustellbar"
     r"|nicht zugestellt|non remis|non distribu|no se (?:puede|pudo) entregar"
-    r"|\b5[05]\d[ -]#?5\.\d\.\d|\b55[0-4] (?:<|user|unknown|no such|mailbox|invalid|requested)",
+    r"|\b5[05]\d[ -]#?5\.\d\.\d|\b55[0-4] (?:- )?(?:<|user|unknown|no such|mailbox|invalid|requested)",
     re.IGNORECASE,
 )
 _NOT_A_FAILURE_SUBJECT = re.compile(

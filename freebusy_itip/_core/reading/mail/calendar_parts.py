@@ -1,6 +1,7 @@
 """The meeting that a mail carries: its iCalendar part, or Outlook's own format."""
 
 import re
+from dataclasses import replace
 
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.reading.mail.mime import Part
@@ -12,6 +13,7 @@ _LONGEST_ENCODING = 4  # quoted-printable triples a byte, and adds line breaks
 _BEGINNING = re.compile(r"BEGIN:VCALENDAR[ \t]*(\r?\n|\r)", re.IGNORECASE)
 _METHOD = re.compile(r"[\r\n]METHOD[:;]", re.IGNORECASE)
 _OUTLOOK_TYPES = {"application/ms-tnef", "application/vnd.ms-tnef"}
+_OUTLOOK_OPENING = 1_000_000  # the class of a message comes before its attachments
 _MEETING_CLASSES = [
     name.encode(encoding)
     for name in ("ipm.schedule.meeting", "ipm.microsoft schedule", "ipm.appointment")
@@ -31,7 +33,7 @@ def calendar_of(mail: Part) -> str | None:
 
 def has_outlook_meeting(mail: Part) -> bool:
     parts = (p for p in mail.leaves() if p.media_type in _OUTLOOK_TYPES or p.filename == "winmail.dat")
-    contents = (part.content().lower() for part in parts)
+    contents = (replace(part, encoded=part.encoded[:_OUTLOOK_OPENING]).content().lower() for part in parts)
     return any(name in content for content in contents for name in _MEETING_CLASSES)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from freebusy_itip._core.reading.mail.attributions import CLOCK, DATE
 
@@ -13,7 +14,7 @@ _LABELS = {
     "date": "date|sent|datum|gesendet|envoyé|envoyé le|fecha|enviado|enviado el|enviada em|enviados|data"
     "|inviato|verzonden|sendt|dato|skickat|wysłano|wysłane|odesláno|дата|отправлено|надіслано|lähetetty"
     "|päivämäärä|päiväys|dátum|elküldve|tarih|gönderildi|dată|trimis|日付|送信日時"
-    "|日時|发送时间|日期|보낸 날짜|날짜",
+    "|message du|日時|发送时间|日期|보낸 날짜|날짜",
     "to": "to|an|à|a|pour|para|aan|til|till|do|komu|кому|vastaanottaja|címzett|kime|către|per|宛先|送信先"
     "|收件人|收件者|받는 사람|받는사람",
     "subject": "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|emne|ämne|temat|předmět|predmet"
@@ -53,6 +54,7 @@ _RUN_IN_LABEL = re.compile(
 )
 _FIELD = re.compile(r"\*{0,2}([^\W\d][^:\uff1a*\d]{0,24}?) ?\*{0,2}[:\uff1a]\*{0,2}(?!//) ?(.*)")
 _MAX_BLOCK_LINES = 40
+_MAX_STRAY_LINES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +99,7 @@ def header_block_at(lines: Sequence[str], start: int) -> HeaderBlock | None:
     if "from" not in fields:
         return _foreign_block_at(lines, start)
     # "From: 2 pm / To: 4 pm / Date: 12 Jan 2027" is a proposal, and must stay.
-    names_someone = "@" in fields["from"] or not re.search(r"\d", fields["from"])
+    names_someone = "@" in fields["from"] or not re.search(r"\b\d", fields["from"])
     is_stamped = bool(CLOCK.search(fields.get("date", "")) and DATE.search(fields.get("date", "")))
     is_mail = "subject" in fields or is_stamped or ("@" in fields["from"] and len(fields) > 1)
     return block if names_someone and is_mail else None
@@ -115,12 +117,21 @@ def _read_fields(lines: Sequence[str], start: int) -> HeaderBlock:
             fields[field] = found[2]
         elif line and index == end and _continues(current, fields[current], line):
             fields[current] += f" {line}"
+        elif index == end and (found or current == "subject") and _block_goes_on(lines, index, fields):
+            pass  # a label that we do not know, or the rest of a wrapped subject
         elif line:
             break
         else:
             continue
         end = index + 1
     return HeaderBlock(fields, end)
+
+
+def _block_goes_on(lines: Sequence[str], index: int, fields: dict[str, str]) -> bool:
+    """Whether a field that is still missing follows closely, with no blank line on the way."""
+    below = map(_FIELD.match, takewhile(bool, lines[index : index + _MAX_STRAY_LINES + 1]))
+    labelled = {_FIELD_OF_LABEL.get(found[1].lower()) for found in below if found}
+    return bool(labelled - {None, *fields})
 
 
 def _continues(field: str, value: str, line: str) -> bool:
