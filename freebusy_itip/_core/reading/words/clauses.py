@@ -120,11 +120,12 @@ def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
         if phrase := phrases.get(at):
             phrase_end = phrase.end
         elif at >= rivals_end and (link := _link(sentence, at) or _contrast(clause, at, phrases)):
-            if at >= link_end or link[0] != "so":  # the second "as" of "as long as" joins nothing
+            if at >= link_end or link[0] not in ("so", "except"):  # "as long as" is one link
                 yield from _closed(clause, at)
                 clause, link_end = Clause(sentence, at, _stronger(clause, link[0])), link[1]
             known_end = max(known_end, link[1])
-        marks = {tag: mark for tag, mark in marks.items() if mark.end > phrase_end}
+        noun = _verb_as_noun(Cursor(sentence, at))
+        marks = {tag: mark for tag, mark in marks.items() if mark.end > phrase_end and tag != noun}
         rivals_end = _note_cues(clause, at, {tag: mark.end for tag, mark in marks.items()}, rivals_end)
         known_end = max([known_end, phrase_end, *(mark.end for mark in marks.values())])
         clause.phrases += [phrase] if phrase else []
@@ -150,6 +151,15 @@ def _contrast(clause: Clause, at: int, phrases: dict[int, Phrase]) -> tuple[str,
     last = clause.phrases[-1]
     is_alike = last.end == at and type(last.meaning) is type(phrases[at + 1].meaning)
     return (",", at) if is_alike and clause.sentence.has_habit("early_negation") else None
+
+
+def _verb_as_noun(cursor: Cursor) -> str | None:
+    """The tag that does not hold in "my book club", "our open day" or "my shift"."""
+    if "determiner" not in cursor.marks(-1) or cursor.sees("request", "rebook"):
+        return None
+    goes_on = cursor.token(1).kind is Kind.WORD and "row_noun" not in cursor.marks(1)
+    words = (tag for tag, mark in cursor.marks().items() if mark.end == cursor.at + 1)
+    return next((tag for tag in words if tag == "move" or (tag == "yes" and goes_on)), None)
 
 
 def _is_empty(clause: Clause) -> bool:

@@ -45,7 +45,8 @@ def without_signature(text: str) -> str:
 
 def _signs(line: "_Line", following: "_Line | None") -> bool:
     if line.is_only("sign_off"):
-        return following is None or following.is_name() or not following.says_something()
+        is_signed = following and (following.is_name() or (line.text[-1] == "," and following.looks_a_name()))
+        return following is None or bool(is_signed) or not following.says_something()
     return line.is_name() or bool(_CONTACT.search(line.text) and not line.takes_a_stance())
 
 
@@ -73,13 +74,15 @@ class _Line:
 
     def is_name(self) -> bool:
         """A few capitalised words that say nothing, such as "A. Szelenyi"."""
+        return self.looks_a_name() and not self._opening.tags & _MEANINGFUL
+
+    def looks_a_name(self) -> bool:
         words = [token for token in self._words if len(token.text) > 1]
         return (
             0 < len(words) <= 4
             and self.text[-1] not in "?!.:"
             and all(t.kind is Kind.WORD and (t.raw[0].isupper() or t.text in _PARTICLES) for t in words)
             and any(all(t.text not in known.vocabulary for known in lexicons().values()) for t in words)
-            and not self._opening.tags & _MEANINGFUL
         )
 
     def is_only(self, tag: str) -> bool:

@@ -15,6 +15,7 @@ from freebusy_itip._core.reading.words.findings import (
 )
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
+from freebusy_itip._core.reading.words.phrases.rows import Rows
 from freebusy_itip._core.reading.words.picks import Offer
 from freebusy_itip._core.reading.words.reasons import take_reasons_as_refusals
 from freebusy_itip._core.reading.words.sentences import Sentence
@@ -58,6 +59,8 @@ def _asks_for_its_length(clause: Clause) -> bool:
     if clause.link == "except" or (clause.has("story", "past") and clause.stance is Stance.ASIDE):
         return False
     if clause.has("scruple") and not clause.sentence.is_question:  # "an hour is too much"
+        return False
+    if clause.stance is Stance.UNKNOWN and clause.strange and clause.names(Rows):
         return False
     if clause.has("length_wish"):
         return not clause.has("thing")

@@ -7,7 +7,7 @@ from freebusy_itip._core.reading.words.phrases.lengths import Length
 
 _ANSWER_WORDS = ("approve", "refuse", "offer")
 _WAVERING = ("hedge", "maybe", "unsure", "retraction")
-_ABOUT_BOOKING = ("cancel", "move", "ask", "myself", "meet", "invite", "none_fit", "decline")
+_ABOUT_BOOKING = ("cancel", "move", "ask", "myself", "meet", "invite", "none_fit", "decline", "late")
 
 
 def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:

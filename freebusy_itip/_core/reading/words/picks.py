@@ -43,6 +43,12 @@ class Offer:
         else:
             left = self._take_named(wanted, any(c.affirms("none_fit") and not c.strange for c in clauses))
         self._take_groups(clauses, bool(left))
+        if (
+            not (left or self._found.picks)
+            and len(self._found.refused) == 1
+            and any(map(_is_sole_refusal, clauses))
+        ):
+            self._found.picks += [letter for letter in self._rows if letter not in self._found.refused]
         if self._found.refused & set(self._found.picks):
             self._found.ask(Doubt.WHICH_ROW)
         return left
@@ -194,6 +200,11 @@ class Offer:
                 found.refused |= set(rest)
             elif clause.stance is Stance.YES and not proposes and _takes_the_rest(clause, group, found):
                 found.picks += rest
+
+
+def _is_sole_refusal(clause: Clause) -> bool:
+    """ "C is the only one I can't do"."""
+    return clause.stance is Stance.NO and clause.has("the_only") and bool(clause.whens) and not clause.strange
 
 
 def _relates_two_rows(clause: Clause) -> bool:

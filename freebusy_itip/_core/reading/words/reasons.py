@@ -11,6 +11,7 @@ from freebusy_itip._core.reading.words.phrases.rows import Rows
 
 def take_reasons_as_refusals(clauses: list[Clause], scene: Scene) -> None:
     """No list holds all that people do, so such a clause is known by what stands round it."""
+    _refuse_described_rows(clauses)
     wanted = [clause for clause in clauses if clause.stance is Stance.YES and clause.whens]
     wanted_days = {day for clause in wanted for day in _days(clause)}
     taken = {letter for clause in wanted for rows in clause.all(Rows) for letter in rows.letters}
@@ -24,6 +25,18 @@ def take_reasons_as_refusals(clauses: list[Clause], scene: Scene) -> None:
         is_in_the_way = bool(_days(clause) & on_the_table) or _is_of_all_rows(clause)
         if (is_in_the_way and (looks_elsewhere or clause.has("regret"))) or _gives_way(clause, after):
             clause.stance = Stance.NO
+
+
+def _refuse_described_rows(clauses: list[Clause]) -> None:
+    """ "A is my review and B is the dentist. Any others?": who asks for others has taken none."""
+    if not any(clause.affirms("none_fit") and "if" not in clause.sentence.tags for clause in clauses):
+        return
+    for clause in clauses:
+        is_lettered = any(rows.letters for rows in clause.all(Rows))
+        if is_lettered and clause.stance is Stance.UNKNOWN:
+            clause.stance = Stance.NO
+        elif is_lettered and clause.stance is Stance.YES and clause.strange:
+            clause.stance = Stance.TORN
 
 
 def _days(clause: Clause) -> set[date]:

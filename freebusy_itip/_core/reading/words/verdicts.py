@@ -65,6 +65,7 @@ def _sounds_out(clause: Clause) -> bool:
     is_invitation = (clause.has("meet") and not clause.all(Rows)) or (
         clause.has("instead") and clause.has("request")
     )
+    is_search = is_search or (_is_wide(clause) and clause.has("meeting") and clause.names(Length))
     return is_subject or is_search or (is_invitation and clause.strange < 2) or _floats_a_time(clause)
 
 

@@ -17,27 +17,30 @@ _ACTS = ("take", "agent", "ask", "cancel", "decline", "confirm", "invite", "none
 
 
 def weigh(clauses: list[Clause], is_booked: bool) -> None:
-    for index, clause in enumerate(clauses):
-        earlier = clauses[max(index - _LONGEST_LIST, 0) : index]
-        if clause.link == "and" and earlier:
-            _go_on(earlier[-1], clause)
-        if clause.link in ("and", "or") and earlier:
-            _complete_list(earlier[-1], clause)
-        if clause.has("asks_assent") and not clause.whens:
-            _put_forward(earlier)
-        if clause.link in ("so", "and") and earlier and not (clause.whens or clause.strange):
-            _conclude(earlier, clause)
-        if clause.link == "but" and _spoils(clause):
-            _withdraw(earlier, clause)
-        if clause.stance is Stance.YES and clause.has("those_days") and not clause.whens:
-            _take_up(earlier)
-        if earlier and _chooses_something_else(earlier[-1], clause):
-            clause.stance = Stance.ASIDE
+    for index, clause in enumerate(clauses[1:], 1):
+        _look_back(clauses[max(index - _LONGEST_LIST, 0) : index], clause)
     _set_chat_aside(clauses)
     if is_booked:
         _keep_to_the_booking(clauses)
     if len(clauses) > 1 and _is_an_initial(clauses[-1], clauses[:-1]):
         clauses[-1].stance = Stance.ASIDE
+
+
+def _look_back(earlier: list[Clause], clause: Clause) -> None:
+    if clause.link == "and":
+        _go_on(earlier[-1], clause)
+    if clause.link in ("and", "or"):
+        _complete_list(earlier[-1], clause)
+    if clause.has("asks_assent") and not clause.whens:
+        _put_forward(earlier)
+    if clause.link in ("so", "and") and not (clause.whens or clause.strange):
+        _conclude(earlier, clause)
+    if clause.link == "but" and _spoils(clause):
+        _withdraw(earlier, clause)
+    if clause.stance is Stance.YES and clause.has("those_days") and not clause.whens:
+        _take_up(earlier)
+    if _chooses_something_else(earlier[-1], clause):
+        clause.stance = Stance.ASIDE
 
 
 def _last_named(clauses: list[Clause], fits: Callable[[Clause], bool]) -> list[Clause]:
@@ -142,7 +145,8 @@ def _is_an_initial(last: Clause, earlier: list[Clause]) -> bool:
     """A lone letter under a complete answer is how they sign."""
     words = [token for token in last.sentence.tokens if token.kind is not Kind.MARK]
     is_alone = len(words) == 1 and not last.sentence.is_question
-    return is_alone and _is_lettered(last) and any(map(_is_an_answer, earlier))
+    is_second_try = any(clause.has("correction", "retraction") for clause in earlier)
+    return is_alone and _is_lettered(last) and any(map(_is_an_answer, earlier)) and not is_second_try
 
 
 def _is_an_answer(clause: Clause) -> bool:

@@ -42,6 +42,7 @@ def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple
     on_clocks = [
         slot.zone for slot in slots if slot.stance is Stance.YES and slot.zone in zones and slot.zone
     ]
+    zones = _without_our_own(zones, on_clocks, clauses, scene)
     stated = _agree([zone for zone in zones if zone.said is not Said.MENTION], on_clocks, scene)
     return _with_hints(stated, zones, clauses, scene), slots
 
@@ -60,6 +61,19 @@ def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
     if clause.whens:
         return clause.stance in (Stance.YES, Stance.NO) or not clause.all(Clock)
     return not (clause.negations or clause.has("no", "errand", "instead_of"))
+
+
+def _without_our_own(
+    zones: list[Zone], on_clocks: list[Zone], clauses: list[Clause], scene: Scene
+) -> list[Zone]:
+    """In "these are in London time, and I'm in Seoul", the first zone only describes our offer."""
+    context = scene.context
+    if not (context.offered and any(zone.said is Said.WHEREABOUTS for zone in zones)):
+        return zones
+    described = [zone for c in clauses if c.stance is Stance.UNKNOWN for zone in c.all(Zone)]
+    labels = [zone for zone in described if zone.said is Said.LABEL and zone not in on_clocks]
+    ours = [zone for zone in labels if shared(zone.zones, (context.shown_zone,), context.sent)]
+    return [zone for zone in zones if zone not in ours]
 
 
 def _meeting_days(slots: list[Slot], scene: Scene) -> set[date]:

@@ -33,7 +33,7 @@ def read_length(cursor: Cursor) -> Length | Shift | Duration | Zone | None:
     minutes = cursor.attempt(_amount) or cursor.attempt(_named) or cursor.attempt(_bare)
     if minutes is None:
         return None
-    if cursor.sees("zone_gap") and minutes >= 60:  # "two hours ahead of you" is a zone, but which?
+    if cursor.sees("zone_gap") and 60 <= minutes < _DAY:  # "two hours ahead of you" is a zone, but which?
         return Zone(())
     direction = cursor.take("direction")
     if direction is None and "move" in cursor.sentence.tags and (is_step or cursor.follows("direction")):
