@@ -1,6 +1,5 @@
 """A real Cyrus on loopback: one user's calendars, which take invitations by LMTP and answer them by SMTP."""
 
-import hashlib
 import imaplib
 import os
 import re
@@ -10,15 +9,15 @@ import smtplib
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from xml.etree import ElementTree
 
 import icalendar
 import pytest
-import requests
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from freebusy_itip._adapters.accounts import CalendarAccount, Login
+from server_fixtures.calendar_app import CalendarApp
 from server_fixtures.ports import free_port, wait_for_port
 from server_fixtures.smtp import SmtpServer
 
@@ -63,11 +62,6 @@ require ["vnd.cyrus.imip", "variables", "editheader"];
 processimip :outcome "outcome" :errstr "reason";
 addheader "X-Imip-Outcome" "${outcome} ${reason}";
 """
-NAMESPACES = 'xmlns="DAV:" xmlns:C="urn:ietf:params:xml:ns:caldav"'
-ALL_EVENTS = (
-    f"<C:calendar-query {NAMESPACES}><prop><C:calendar-data/></prop>"
-    '<C:filter><C:comp-filter name="VCALENDAR"/></C:filter></C:calendar-query>'
-)
 
 
 class Outbox(SmtpServer):
@@ -80,8 +74,8 @@ class Outbox(SmtpServer):
         return [line for line in lines if not line.startswith("250-AUTH")]
 
 
-class Cyrus:
-    """It has the calendar methods of the Radicale fixture. `outbox` takes the mail that it sends."""
+class Cyrus(CalendarApp):
+    """`outbox` takes the mail that it sends."""
 
     def __init__(self, folder: Path, address: str) -> None:
         self.address = address
@@ -91,7 +85,8 @@ class Cyrus:
         while len(ports) < 4:
             ports.add(free_port())
         self.imap_port, self.http_port, self.lmtp_port = ports - {self.outbox.server.port}
-        self.url = f"http://{HOST}:{self.http_port}"
+        home = f"/dav/calendars/user/{self.username}/"
+        super().__init__(f"http://{HOST}:{self.http_port}", home, (self.username, PASSWORD))
         self._folder = folder
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -130,20 +125,8 @@ class Cyrus:
             _, [(_, header), *_] = app.fetch("*", "(BODY[HEADER.FIELDS (X-Imip-Outcome)])")
         return header.decode().partition(":")[2].strip()
 
-    def make_calendar(self, name: str) -> None:
-        named = f"<set><prop><displayname>{name}</displayname></prop></set>"
-        self._request("MKCALENDAR", self._path(name), f"<C:mkcalendar {NAMESPACES}>{named}</C:mkcalendar>")
-
-    def put(self, calendar_name: str, uid: str, ical: str) -> None:
-        """Adds the event, or replaces the one with that UID under the name it has."""
-        fresh = f"{self._path(calendar_name)}app-{hashlib.sha256(uid.encode()).hexdigest()[:32]}.ics"
-        self._request("PUT", self._hrefs(calendar_name).get(uid, fresh), ical, "text/calendar")
-
-    def delete(self, calendar_name: str, uid: str) -> None:
-        self._request("DELETE", self._hrefs(calendar_name)[uid])
-
     def events(self, calendar_name: str = DEFAULT) -> list[icalendar.Event]:
-        return [event for whole in self._stored(calendar_name).values() for event in whole.events]
+        return super().events(calendar_name)
 
     def answer(self, uid: str, partstat: str) -> None:
         """Press Accept or Decline, as a calendar app does. Cyrus writes the REPLY."""
@@ -152,27 +135,6 @@ class Cyrus:
             (user,) = [attendee for attendee in event.attendees if attendee.email == self.address]
             user.params["PARTSTAT"] = partstat
         self.put(DEFAULT, uid, whole.to_ical().decode())
-
-    def _hrefs(self, calendar_name: str) -> dict[str, str]:
-        return {whole.events[0].uid: href for href, whole in self._stored(calendar_name).items()}
-
-    def _stored(self, calendar_name: str) -> dict[str, icalendar.Calendar]:
-        reply = ElementTree.fromstring(self._request("REPORT", self._path(calendar_name), ALL_EVENTS))
-        return {
-            item.findtext("{DAV:}href"): icalendar.Calendar.from_ical(item.findtext(".//{*}calendar-data"))
-            for item in reply
-        }
-
-    def _path(self, calendar_name: str) -> str:
-        return f"/dav/calendars/user/{self.username}/{calendar_name}/"
-
-    def _request(self, method: str, path: str, body: str = "", kind: str = "application/xml") -> bytes:
-        headers = {"Content-Type": f"{kind}; charset=utf-8", "Depth": "1" if method == "REPORT" else None}
-        with requests.Session() as app:
-            app.auth, app.trust_env = (self.username, PASSWORD), False
-            reply = app.request(method, self.url + path, data=body.encode(), headers=headers, timeout=30)
-        assert reply.ok, f"Cyrus answered {method} {path} with {reply.status_code}: {reply.text}"
-        return reply.content
 
     def _mail_app(self) -> imaplib.IMAP4:
         app = imaplib.IMAP4(HOST, self.imap_port, timeout=30)
@@ -218,18 +180,38 @@ def _give_to_cyrus(folder: Path) -> None:
         shutil.chown(path, "cyrus", "mail")
 
 
-@pytest.fixture
-def cyrus(request: pytest.FixtureRequest) -> Iterator[Cyrus]:
-    """The user is Lukas, unless an indirect parameter gives another address."""
+def what_is_missing() -> str | None:
     if not all(program.exists() for program in (PROGRAMS / "httpd", IMAPD, SASLPASSWD)):
-        pytest.skip("needs Cyrus: see server_fixtures/install_cyrus.sh")
-    if os.getuid():
-        pytest.skip("needs Cyrus: only root can start it as the user cyrus")
+        return "needs Cyrus: see server_fixtures/install_cyrus.sh"
+    return "needs Cyrus: only root can start it as the user cyrus" if os.getuid() else None
+
+
+@contextmanager
+def running_cyrus(address: str) -> Iterator[Cyrus]:
     # Not under tmp_path, which other users cannot enter and which is too long for a socket's name.
     with tempfile.TemporaryDirectory(prefix="cyrus-", ignore_cleanup_errors=True) as folder:
-        server = Cyrus(Path(folder), getattr(request, "param", "lukas@alpen.example"))
+        server = Cyrus(Path(folder), address)
         try:
             server.start()
             yield server
         finally:
             server.stop()
+
+
+def _or_skip(address: str) -> Iterator[Cyrus]:
+    if missing := what_is_missing():
+        pytest.skip(missing)
+    with running_cyrus(address) as server:
+        yield server
+
+
+@pytest.fixture
+def cyrus(request: pytest.FixtureRequest) -> Iterator[Cyrus]:
+    """The user is Lukas, unless an indirect parameter gives another address."""
+    yield from _or_skip(getattr(request, "param", "lukas@alpen.example"))
+
+
+@pytest.fixture(scope="session")
+def shared_cyrus() -> Iterator[Cyrus]:
+    """Dana's."""
+    yield from _or_skip("dana@whitfield.example")

@@ -91,6 +91,11 @@ class FakeCalendars:
         items = self._calendars[WRITE]
         return {uid: items[uid].stored if uid in items else None for uid in uids}
 
+    def marked(self) -> list[str]:
+        self._request()
+        texts = (item.stored.ical for item in self._calendars[WRITE].values())
+        return [text for text in texts if "\nX-FREEBUSY-THREAD" in text]
+
     def locate(self, uid: str) -> Elsewhere | None:
         self._request()
         for name, items in self._calendars.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from freebusy_itip._adapters.calendars.port import StoredEvent
 from freebusy_itip._core.engine.edits import is_news
@@ -41,6 +41,10 @@ class Watch:
             return self._search(uid, None)
         copy = read_event(stored.ical, self._place.rules.zone)
         return self._absent(uid) if copy.cancelled else self._present(uid, copy.span, None)
+
+    def missing_since(self, uid: str) -> datetime | None:
+        first_seen = self._notebook.recall(_missing(uid))
+        return datetime.fromisoformat(first_seen) if first_seen else None
 
     def settled(self, edits: Sequence[CalendarEdit]) -> None:
         for edit in edits:

@@ -10,6 +10,7 @@ DANA = "dana@whitfield.example"
 ZONE = ZoneInfo("America/Los_Angeles")
 TITLE = "Oncology appointment"
 NINE_TO_TEN = ("DTSTART:20270112T170000Z", "DTEND:20270112T180000Z")
+NOON_TO_ONE = ("DTSTART:20270112T200000Z", "DTEND:20270112T210000Z")
 ALL_TUESDAY = ("DTSTART;VALUE=DATE:20270112", "DTEND;VALUE=DATE:20270113")
 
 
@@ -20,6 +21,7 @@ def local(start, end):
 
 WEEK = local("11 00:00", "18 00:00")
 NINE = local("12 09:00", "12 10:00")
+NOON = local("12 12:00", "12 13:00")
 TUESDAY = local("12 00:00", "13 00:00")
 
 

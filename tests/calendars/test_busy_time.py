@@ -79,6 +79,16 @@ def test_event_mode_knows_declined_invitations_and_floating_times(radicale, conn
     assert connect(radicale.account, mode=BusyMode.EVENTS).busy(TUESDAY) == [local("12 20:00", "12 21:00")]
 
 
+def test_a_search_for_series_may_be_refused_but_may_not_fail(front, radicale, connect):
+    radicale.put("Work", "a", event("a"))
+    calendars = connect(front.account, mode=BusyMode.EVENTS)
+    front.answer("RRULE", 400)
+    assert calendars.busy(WEEK) == [NINE]
+    front.answer("RRULE", 500)
+    with pytest.raises(TryLater, match="server error"):
+        calendars.busy(WEEK)
+
+
 def test_all_day_events_marked_free_can_be_made_to_count_in_either_mode(radicale, connect):
     radicale.put("Personal", "a", event("a", *ALL_TUESDAY, "TRANSP:TRANSPARENT"))
     assert connect(radicale.account, all_day=AllDay.ALWAYS).busy(WEEK) == [TUESDAY]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from freebusy_itip._adapters.accounts import Login
-from freebusy_itip._adapters.calendars import transport
+from freebusy_itip._adapters.calendars import connection, transport
 from freebusy_itip._core.model.errors import BadSettings, TryLater
 from tests.calendars.samples import WEEK, everything_said
 from tests.calendars.scripted_server import found, multistatus
@@ -29,6 +29,19 @@ def test_a_wrong_password_is_tried_once_and_never_shown(front, connect):
         connect(front.account, login=Login("dana", lambda: "hunter2")).busy(WEEK)
     assert "hunter2" not in everything_said(failure.value)
     assert len(front.requests) == 1
+
+
+def test_a_refused_password_rests_for_a_while_but_a_new_one_is_tried_at_once(front, connect, monkeypatch):
+    passwords = ["hunter2"]
+    calendars = connect(front.account, login=Login(front.username, lambda: passwords[-1]))
+    for seconds, requests in ((30, 1), (30, 1), (0, 2)):
+        monkeypatch.setattr(connection, "RETRY_LOGIN_SECONDS", seconds)
+        with pytest.raises(TryLater, match="refuses the login"):
+            calendars.busy(WEEK)
+        assert len(front.requests) == requests
+    monkeypatch.undo()
+    passwords.append(front.password)
+    assert calendars.busy(WEEK) == []
 
 
 def test_a_password_may_have_any_letters(shared_radicale, connect):

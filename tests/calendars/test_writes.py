@@ -100,6 +100,23 @@ def test_only_a_404_for_the_event_itself_is_a_deletion(front, connect):
             calendars.poll(["a"])
 
 
+@pytest.mark.parametrize("status", [200, 403, 500])
+def test_an_event_left_out_of_the_reply_is_deleted_only_if_its_own_address_says_so(front, connect, status):
+    front.answer("calendar-multiget", 207, multistatus())
+    calendars = connect(front.account)
+    assert calendars.poll(["a"]) == {"a": None}
+    front.answer("GET ", status)
+    assert calendars.poll(["a"]) == {}
+
+
+def test_our_events_are_found_on_a_server_that_refuses_to_search_for_their_mark(front, connect):
+    front.answer("prop-filter", 400)
+    calendars = connect(front.account)
+    calendars.create("ours", event("ours", *NINE_TO_TEN, "X-FREEBUSY-THREAD:abc"))
+    calendars.create("other", event("other"))
+    assert calendars.marked() == [calendars.read("ours").ical]
+
+
 def test_an_event_is_not_said_to_be_nowhere_while_a_calendar_fails(front, connect):
     front.answer("/personal/", 500)
     with pytest.raises(TryLater, match="Personal"):

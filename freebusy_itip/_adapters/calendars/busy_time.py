@@ -1,12 +1,17 @@
 """One CalDAV calendar's busy time: from its free-busy report where that can be trusted, else its events."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import UTC, date
 
 from freebusy_itip._adapters.accounts import BusyMode
-from freebusy_itip._adapters.calendars.dav import Forbidden, RemoteCalendar
-from freebusy_itip._adapters.calendars.free_busy import busy_periods, suspect_days, whole_days_around
+from freebusy_itip._adapters.calendars.dav import Forbidden, RemoteCalendar, Resource
+from freebusy_itip._adapters.calendars.free_busy import (
+    busy_periods,
+    may_have_a_whole_day,
+    suspect_days,
+    whole_days_around,
+)
 from freebusy_itip._core.availability.events import AllDay, BusyRules, Events
 from freebusy_itip._core.model.errors import BadInput, TryLater
 from freebusy_itip._core.model.spans import Span
@@ -33,11 +38,11 @@ class BusyReader:
         periods = self._from_report(calendar, asked)
         if periods is None:
             return self._from_events(calendar, span, without)
-        days = suspect_days(periods, asked)
-        if days:
+        if may_have_a_whole_day(periods, asked):
             with suppress(Forbidden):
-                return self._from_events(calendar, span, without)
-        return periods + self._in_either_zone(days)
+                found = calendar.events_during(asked)
+                return [one.span for one in self._expand(calendar, found, span, without, None)]
+        return periods + self._in_either_zone(suspect_days(periods, asked))
 
     def appointments(
         self, calendar: RemoteCalendar, span: Span, without: Collection[str], travel: TravelRules | None
@@ -82,6 +87,18 @@ class BusyReader:
     ) -> list[Appointment]:
         # The server may place all-day events and floating times in another zone than the owner's.
         found = calendar.events_during(whole_days_around(span))
+        # A search by time loses all series on Open-Xchange, and very old ones on Radicale.
+        by_url = {event.url: event for event in (*found, *calendar.series())}
+        return self._expand(calendar, by_url.values(), span, without, travel)
+
+    def _expand(
+        self,
+        calendar: RemoteCalendar,
+        found: Iterable[Resource],
+        span: Span,
+        without: Collection[str],
+        travel: TravelRules | None,
+    ) -> list[Appointment]:
         try:
             parsed = [Events(event.ical, self._rules, travel) for event in found]
             return [one for events in parsed for one in events.appointments(calendar.name, span, without)]

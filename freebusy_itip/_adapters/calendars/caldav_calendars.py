@@ -71,6 +71,10 @@ class CalDavCalendars:
         with self._write_calendar() as calendar:
             return calendar.poll(uids)
 
+    def marked(self) -> list[str]:
+        with self._calendars() as calendars:
+            return [event.ical for event in calendars.write.events_having("X-FREEBUSY-THREAD")]
+
     def locate(self, uid: str) -> Elsewhere | None:
         # Listed afresh: "nowhere" cancels a meeting, and the owner may just have made a calendar for it.
         self._catalogue = None

@@ -2,6 +2,7 @@
 
 import base64
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from urllib.parse import urljoin
 from freebusy_itip._adapters.accounts import Login
 from freebusy_itip._adapters.calendars import transport
 from freebusy_itip._core.model.errors import BadSettings, TryLater
+
+RETRY_LOGIN_SECONDS = 30  # servers lock an account after a run of failed logins
 
 _HEADERS = {
     "User-Agent": "freebusy",
@@ -46,6 +49,8 @@ class Connection:
         self._lock = threading.Lock()
         self._secret: str | None = None
         self._wants_digest = False
+        self._refused: tuple[str, bool] | None = None
+        self._refused_at = 0.0
         self._idle: list[_Client] = []
 
     def request(self, method: str, url: str, body: str, headers: Mapping[str, str]) -> Reply:
@@ -86,7 +91,7 @@ class Connection:
             )
 
     def _logged_in(self, method: str, url: str, body: str, headers: Mapping[str, str]) -> Reply:
-        tried = None
+        tried = self._refused if time.monotonic() - self._refused_at < RETRY_LOGIN_SECONDS else None
         for _ in range(3):  # as it stands; with a renewed token; by Digest
             proof = (self._current_secret(), self._wants_digest)
             if proof == tried:
@@ -95,7 +100,9 @@ class Connection:
             with self._client() as client:
                 reply = client.send(method, url, body, headers, self._auth(*proof))
             if reply.status != 401:
+                self._refused = None
                 return reply
+            self._refused, self._refused_at = proof, time.monotonic()
             if "digest" in reply.challenge and "basic" not in reply.challenge and not self._wants_digest:
                 self._wants_digest = True
             else:

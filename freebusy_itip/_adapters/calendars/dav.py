@@ -15,6 +15,7 @@ from freebusy_itip._core.model.spans import Span
 _NAMESPACES = 'xmlns:D="DAV:" xmlns:C="urn:ietf:params:xml:ns:caldav"'
 # Cyrus passes on such characters from a title, which makes its whole reply invalid.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NO_SUCH_SEARCH = (400, 403, 412, 415, 422, 501)
 _ETAG = "<D:prop><D:getetag/></D:prop>"
 _ETAG_AND_DATA = "<D:prop><D:getetag/><C:calendar-data/></D:prop>"
 _DESCRIPTION = (
@@ -73,14 +74,25 @@ class RemoteCalendar:
         return self._report("free-busy-query", _time_range(span))
 
     def events_during(self, span: Span) -> list[Resource]:
-        return self._query(_time_range(span))
+        return self._events(self._query(_time_range(span)))
+
+    def series(self) -> list[Resource]:
+        """Every recurring event, whenever it is. Empty on a server that refuses a search without a range."""
+        reply = self._query('<C:prop-filter name="RRULE"/>')
+        return [] if reply.status in _NO_SUCH_SEARCH else self._events(reply)
+
+    def events_having(self, name: str) -> list[Resource]:
+        """Some servers ignore such a search and some refuse it, so the events are sifted here too."""
+        reply = self._query(f'<C:prop-filter name="{name}"/>')
+        found = self._events(self._query("") if reply.status in _NO_SUCH_SEARCH else reply)
+        return [event for event in found if f"\n{name}" in event.ical.upper()]
 
     def events_with_uid_like(self, uid: str) -> list[Resource]:
         """The server matches any part of a UID, so the caller has to compare."""
         # Servers differ on escapes and on letters beyond ASCII, but all match the longest plain run.
         plain = max(re.findall(r"[^\x00-\x20,;\\\x7f-\U0010ffff]+", uid), key=len, default="")
         match = f'<C:text-match collation="i;octet">{escape(plain)}</C:text-match>' if plain else ""
-        return self._query(f'<C:prop-filter name="UID">{match}</C:prop-filter>')
+        return self._events(self._query(f'<C:prop-filter name="UID">{match}</C:prop-filter>'))
 
     def multiget(self, urls: Iterable[str], with_data: bool) -> dict[str, Resource]:
         """By `path_of` their URL."""
@@ -88,11 +100,18 @@ class RemoteCalendar:
         reply = self._report("calendar-multiget", (_ETAG_AND_DATA if with_data else _ETAG) + hrefs)
         return {path_of(resource.url): resource for resource in self._resources(reply)}
 
-    def _query(self, test: str) -> list[Resource]:
+    def lacks(self, url: str) -> bool:
+        """Whether the server says, of this very address, that nothing is there."""
+        return self.connection.request("GET", url, "", {}).status in (404, 410)
+
+    def _query(self, test: str) -> Reply:
         events = f'<C:comp-filter name="VEVENT">{test}</C:comp-filter>'
         wanted = f'<C:filter><C:comp-filter name="VCALENDAR">{events}</C:comp-filter></C:filter>'
+        return self._report("calendar-query", _ETAG_AND_DATA + wanted)
+
+    def _events(self, reply: Reply) -> list[Resource]:
         found = []
-        for resource in self._resources(self._report("calendar-query", _ETAG_AND_DATA + wanted)):
+        for resource in self._resources(reply):
             is_itself = path_of(resource.url) == path_of(self.url)  # iCloud lists the calendar too
             if resource.text("calendar-data"):
                 found.append(resource)

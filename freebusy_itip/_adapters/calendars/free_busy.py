@@ -1,6 +1,6 @@
 """Reads a free-busy reply (RFC 4791 7.10), and makes up for where servers put all-day events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
@@ -12,6 +12,8 @@ from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span, merge
 
 _DAY = timedelta(days=1)
+_SHORTEST_DAY = timedelta(hours=23)
+_LEAST_OF_A_CLIPPED_DAY = timedelta(hours=10)  # zones reach 14 hours from UTC
 
 
 def busy_periods(reply: str) -> list[Span]:
@@ -32,6 +34,14 @@ def whole_days_around(span: Span) -> Span:
     return Span(Span.day(span.start.date(), UTC).start, Span.day(last.date(), UTC).end).padded(_DAY)
 
 
+def may_have_a_whole_day(periods: Collection[Span], asked: Span) -> bool:
+    """Whether an all-day event may be among them, in UTC, the calendar's own zone or the server's."""
+    return any(not period.length for period in periods) or any(
+        period.length >= (_LEAST_OF_A_CLIPPED_DAY if _is_clipped(period, asked) else _SHORTEST_DAY)
+        for period in merge(periods)
+    )
+
+
 def suspect_days(periods: Iterable[Span], asked: Span) -> list[date]:
     """Days on which the server may have put an all-day event in UTC, and not in the owner's zone."""
     periods = list(periods)
@@ -40,6 +50,10 @@ def suspect_days(periods: Iterable[Span], asked: Span) -> list[date]:
     points = {period.start for period in periods if not period.length}
     days = (Span.day(asked.start.date() + offset * _DAY, UTC) for offset in range(asked.length.days))
     return [day.start.date() for day in days if day.start in points or any(s.covers(day) for s in taken)]
+
+
+def _is_clipped(period: Span, asked: Span) -> bool:
+    return period.start <= asked.start or period.end >= asked.end
 
 
 def _periods(calendar: Any) -> Iterator[Span]:

@@ -50,8 +50,11 @@ class Calendars(Protocol):
     def poll(self, uids: Collection[str]) -> Mapping[str, StoredEvent | None]:
         """Our events by UID, in one request when nothing changed.
 
-        None is a 404 for that event inside a 207. A UID with any other answer is left out.
+        None is a 404 for that event itself. A UID with any other answer is left out.
         """
+
+    def marked(self) -> list[str]:
+        """The text of each event on the write calendar that has X-FREEBUSY-THREAD."""
 
     def locate(self, uid: str) -> Elsewhere | None:
         """The calendar that has exactly this UID, and its time there. The write calendar is tried first."""

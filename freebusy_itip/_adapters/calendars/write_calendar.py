@@ -37,6 +37,9 @@ class WriteCalendar:
         found = self._multiget(uids, with_data=not all(uid in self._seen for uid in uids))
         changed = [uid for uid, resource in found.items() if self._lacks_data(uid, resource)]
         found |= self._multiget(changed, with_data=True)
+        # sabre/dav leaves out what is missing. Silence is no deletion, so each is asked for by itself.
+        left_out = {uid: self._url(uid) for uid in uids if uid not in found}
+        found |= {uid: Resource(url, 404, {}) for uid, url in left_out.items() if self.remote.lacks(url)}
         answers: dict[str, StoredEvent | None] = {}
         for uid, resource in found.items():
             if resource.status == 404:
@@ -64,7 +67,7 @@ class WriteCalendar:
         # A server that put its own attendees on our copy would decline in the owner's name (RFC 6638 8.1).
         reply = self._send("DELETE", event.href, "", {"If-Match": event.etag, "Schedule-Reply": "F"})
         # If-Match also fails when there is nothing to match, and some servers say that first.
-        if reply.status not in (404, 410) and not (reply.status == 412 and self._is_gone(event)):
+        if reply.status not in (404, 410) and not (reply.status == 412 and self.remote.lacks(event.href)):
             self._check(reply)
         self._seen = {uid: seen for uid, seen in self._seen.items() if seen != event}
 
@@ -91,13 +94,9 @@ class WriteCalendar:
         raise TryLater(f"{self.remote} {unreadable(reply)}")
 
     def _multiget(self, uids: Collection[str], with_data: bool) -> dict[str, Resource]:
-        urls = {uid: seen.href if (seen := self._seen.get(uid)) else self._own_url(uid) for uid in uids}
+        urls = {uid: self._url(uid) for uid in uids}
         found = self.remote.multiget(urls.values(), with_data) if urls else {}
         return {uid: found[path_of(url)] for uid, url in urls.items() if path_of(url) in found}
-
-    def _is_gone(self, event: StoredEvent) -> bool:
-        found = self.remote.multiget([event.href], with_data=False).get(path_of(event.href))
-        return found is not None and found.status == 404
 
     def _search(self, uid: str) -> StoredEvent | None:
         found = find(self.remote, uid)
@@ -120,6 +119,9 @@ class WriteCalendar:
             if resource.text("getetag") and uid in uids_in(resource.ical):
                 return StoredEvent(resource.url, resource.text("getetag"), resource.ical)
         return None
+
+    def _url(self, uid: str) -> str:
+        return seen.href if (seen := self._seen.get(uid)) else self._own_url(uid)
 
     def _own_url(self, uid: str) -> str:
         """Someone else's UID may have slashes or any length, and file systems may ignore case."""
