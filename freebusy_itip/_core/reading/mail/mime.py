@@ -140,7 +140,7 @@ class _Parser:
 
     def _add_children(self, part: Part, level: int) -> None:
         default_type = "message/rfc822" if part.media_type == "multipart/digest" else "text/plain"
-        for section in _sections(part.encoded, part.parameter("boundary")):
+        for section in sections(part.encoded, part.parameter("boundary")):
             self._parts += 1
             if self._parts > MAX_PARTS:
                 raise BadInput(
@@ -183,7 +183,7 @@ def _after(prefix: re.Pattern[bytes], data: memoryview) -> memoryview:
     return data[found.end() :] if found else data
 
 
-def _sections(body: memoryview, boundary: str) -> Iterator[memoryview]:
+def sections(body: memoryview, boundary: str) -> Iterator[memoryview]:
     if not boundary:
         return
     delimiter = re.escape(b"--" + boundary.strip().encode(errors="replace")) + rb"(--)?[ \t\r]*(?=\n|\Z)"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from freebusy_itip._core.model.mail import Mail, Proof
 from freebusy_itip._core.model.people import domain_of
-from freebusy_itip._core.reading.mail.mime import Part, _sections
+from freebusy_itip._core.reading.mail.mime import Part, sections
 
 _TOKEN = re.compile(r'\\.|[()";]|[^()";\\]+')
 _DMARC_RESULT = re.compile(r"dmarc(?:/1)?=(\w+)")
@@ -26,7 +26,7 @@ def signed_part(message: Part, raw: bytes) -> Signed | None:
     if message.media_type != "multipart/signed" or not signatures or not raw.endswith(message.encoded):
         return None
     boundary = message.parameter("boundary")
-    content = bytes(next(_sections(message.encoded, boundary)))
+    content = bytes(next(sections(message.encoded, boundary)))
     head, line = raw[: -len(message.encoded)], b"\r\n--" + boundary.strip().encode(errors="replace")
     return Signed(
         content=content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"),
