@@ -1,5 +1,6 @@
 """One owner's assistant, as the front ends see it."""
 
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -7,6 +8,7 @@ from typing import Self
 from freebusy_itip._adapters.calendars.caldav_calendars import CalDavCalendars
 from freebusy_itip._adapters.mail.imap import Mailbox
 from freebusy_itip._adapters.mail.smtp import SmtpSender
+from freebusy_itip._adapters.mail.spool import Spool
 from freebusy_itip._adapters.store import Store
 from freebusy_itip._adapters.texts import texter_for
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
@@ -15,11 +17,12 @@ from freebusy_itip._core.model.mail import Proof, Source
 from freebusy_itip._core.model.people import Origin
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._service.adoption import ADOPTION
 from freebusy_itip._service.courier import MailWaits
 from freebusy_itip._service.loop import Loop, Pass
 from freebusy_itip._service.mailbox import Collector
 from freebusy_itip._service.second_reader import reader_for
-from freebusy_itip._service.settings import load_settings
+from freebusy_itip._service.settings import Settings, load_settings
 from freebusy_itip._service.views import Views
 from freebusy_itip._service.workplace import Clock, Workplace, system_clock
 
@@ -36,7 +39,10 @@ class Desk:
 
     @classmethod
     def open(cls, config: Path, clock: Clock | None = None) -> Self:
-        settings = load_settings(config)
+        return cls.with_settings(load_settings(config), clock)
+
+    @classmethod
+    def with_settings(cls, settings: Settings, clock: Clock | None = None) -> Self:
         rules = settings.rules
         calendars = CalDavCalendars(
             settings.calendar, rules.zone, [rules.owner.address, *rules.owner_aliases]
@@ -58,6 +64,13 @@ class Desk:
         with self.lock():
             return self.loop.intake.receive(raw, Source.DELIVERED)
 
+    def take_in_spool(self) -> None:
+        """What a daemon accepted by LMTP, and had no time to store."""
+        for file in Spool(self.workplace.settings.state_dir).files():
+            with self.lock(), suppress(FileNotFoundError, BadInput):
+                self.receive(file.read_bytes())
+                file.unlink()
+
     def deliver(self, raw: bytes) -> None:
         """Only a failure on this mail's own thread is raised."""
         with self.lock():
@@ -65,6 +78,7 @@ class Desk:
             self.loop.work(this)
             this.skipped = True  # only a whole pass can show that an outage is over
             self.loop.report_calendar(this)
+            _raise(this.failures.get(ADOPTION))
             if this.failures:
                 _raise(
                     this.failures.get(this.thread_of_mail.get(key) or self.loop.intake.thread_of(key, raw))
@@ -72,6 +86,7 @@ class Desk:
 
     def tick(self) -> None:
         with self.lock():
+            self.take_in_spool()
             this = Pass(settle=self.workplace.settings.settle)
             if self.collector:
                 self.loop.collect(this, self.collector)
@@ -83,7 +98,7 @@ class Desk:
 
     def answer(self, thread_id: str, reading: Reading) -> list[str]:
         with self.lock():
-            thread, now = self.views.thread(thread_id), self.workplace.now()
+            thread, now = self.thread(thread_id), self.workplace.now()
             question = next((question for question in thread.questions if question.is_open(now)), None)
             if question is None:
                 raise BadInput(
@@ -99,11 +114,11 @@ class Desk:
 
     def move(self, thread_id: str, start: datetime | None) -> list[str]:
         with self.lock():
-            return self.order(self.views.thread(thread_id), OwnerMoves(self.owner, start))
+            return self.order(self.thread(thread_id), OwnerMoves(self.owner, start))
 
     def cancel(self, thread_id: str) -> list[str]:
         with self.lock():
-            return self.order(self.views.thread(thread_id), OwnerCancels(self.owner))
+            return self.order(self.thread(thread_id), OwnerCancels(self.owner))
 
     def proof_of_answer(self, thread_id: str) -> Proof | None:
         """Of the owner's answer to the test mail; None until there is one."""
@@ -111,6 +126,11 @@ class Desk:
             if self.collector:
                 self.collector.collect()
             return self.loop.intake.owners_proof_on(thread_id)
+
+    def thread(self, thread_id: str) -> Thread:
+        """With the lock held. It may be one that a new state has yet to adopt."""
+        self.loop.adopt()
+        return self.views.thread(thread_id)
 
     def order(self, thread: Thread, order: Input) -> list[str]:
         """With the lock held. Returns what was done, in words."""
@@ -121,7 +141,7 @@ class Desk:
                 f"{error} Your word is recorded, and the mail goes with the next `freebusy tick`."
             ) from error
         history = self.workplace.store.journal.history(thread.id)
-        return [line for entry in history[thread.revision :] for line in entry.story]
+        return [line for entry in history if entry.thread.revision > thread.revision for line in entry.story]
 
     @property
     def owner(self) -> Origin:

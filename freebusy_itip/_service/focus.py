@@ -48,6 +48,7 @@ class FocusBlocks:
     def coming(self) -> list[Block]:
         """As they are on the calendar now: the owner may drag or delete a block without telling anyone."""
         with self._desk.lock():
+            self._desk.loop.adopt()
             now, zone = self._place.now(), self._place.rules.zone
             threads = {t.focus.uid: t for t in self._place.store.journal.with_focus(now) if t.focus}
             stored = self._place.calendars.poll(threads)
@@ -56,7 +57,7 @@ class FocusBlocks:
         return sorted((block for block in blocks if block.span.end > now), key=lambda block: block.span)
 
     def _touchable(self, thread_id: str) -> tuple[Thread, Span]:
-        thread = self._desk.views.thread(thread_id)
+        thread = self._desk.thread(thread_id)
         if thread.focus is None:
             raise BadInput(not_a_focus_block(thread))
         try:

@@ -14,14 +14,15 @@ HAS_AN_ATTENDEE = (
 
 def write_focus(workplace: Workplace, write: FocusWrite) -> None:
     calendars, stored = workplace.calendars, stored_block(workplace, write.uid)
+    now, assistant = workplace.now(), workplace.rules.assistant.address
     try:
         if isinstance(write, RemoveFocus):
             if stored:
                 calendars.delete(stored)
         elif stored:
-            calendars.replace(stored, focus_event(write, workplace.now(), stored.ical))
+            calendars.replace(stored, focus_event(write, now, stored.ical, assistant))
         else:
-            calendars.create(write.uid, focus_event(write, workplace.now()))
+            calendars.create(write.uid, focus_event(write, now, None, assistant))
     except Conflict as conflict:
         raise TryLater(
             "The focus block changed just as it was written. It will be tried again."

@@ -24,6 +24,8 @@ def forget(desk: Desk, typed: str) -> int:
         re.compile(rf"(?<![\w.+-]){re.escape(found[0])}(?![\w-]|\.\w)", re.IGNORECASE),
     )
     with desk.lock():
+        desk.take_in_spool()
+        desk.loop.adopt()
         records = {
             t.id: " ".join(encode(Entry, e) for e in store.journal.history(t.id))
             for t in store.journal.all_threads()

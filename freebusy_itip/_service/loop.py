@@ -10,6 +10,7 @@ from functools import partial
 from freebusy_itip._core.engine.post import MOST_OPEN_FOR_STRANGERS
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
 from freebusy_itip._core.model.inputs import CalendarEdit, Input, Trouble, Woke
+from freebusy_itip._service.adoption import ADOPTION, Adoption, is_owed
 from freebusy_itip._service.alerts import Alerts
 from freebusy_itip._service.backoff import Backoff
 from freebusy_itip._service.calendar_writer import CalendarWriter
@@ -46,6 +47,7 @@ class Loop:
         self._steps, self._watch = Steps(workplace), Watch(workplace)
         self._alerts = Alerts(workplace, self._steps)
         self._courier = Courier(workplace, self._steps, CalendarWriter(workplace, self._watch), self._alerts)
+        self.adopt = Adoption(workplace, self._steps, self._alerts).run
         self.new_thread = self._steps.new_thread
         self.threads_with_writes = self._courier.threads_with_writes
         self.reminders = Reminders(workplace, self._steps)
@@ -58,10 +60,13 @@ class Loop:
             self._alerts.outage(Trouble.MAILBOX_DOWN, error)
 
     def watch(self, this: Pass, *, elsewhere_too: bool = True) -> None:
-        self._attempt(this, WATCH, partial(self._notice_edits, elsewhere_too))
+        if self._has_adopted(this):
+            self._attempt(this, WATCH, partial(self._notice_edits, elsewhere_too))
 
     def work(self, this: Pass) -> None:
         """Unfinished work first; then the clock, which may free held time; then mail."""
+        if not self._has_adopted(this):
+            return
         self._finish_all(this)
         self._wake(this, but_for=self.intake.threads_with_mail())
         while batch := self.intake.next_batch(this.settle, skip=this.thread_of_mail):
@@ -72,8 +77,9 @@ class Loop:
         self._finish_all(this)
 
     def remind(self, this: Pass) -> None:
-        self._attempt(this, REMINDERS, self.reminders.queue_due)
-        self._finish_all(this)
+        if self._has_adopted(this):
+            self._attempt(this, REMINDERS, self.reminders.queue_due)
+            self._finish_all(this)
 
     def report_calendar(self, this: Pass) -> None:
         errors = (e for work, e in this.failures.items() if work != MAILBOX and not isinstance(e, MailWaits))
@@ -84,9 +90,14 @@ class Loop:
             self._alerts.outage_over(Trouble.CALENDAR_DOWN)
 
     def step(self, thread_id: str, inputs: Sequence[Input]) -> None:
+        self.adopt()
         self._catch_up(thread_id)
         self._steps.take(self._store.journal.thread(thread_id), inputs)
         self._finish(thread_id)
+
+    def _has_adopted(self, this: Pass) -> bool:
+        """Until a new or restored state has been compared with the calendar, no work is safe."""
+        return not is_owed(self._store) or self._attempt(this, ADOPTION, self.adopt)
 
     def _decide_mail(self, batch: Batch) -> None:
         self._catch_up(batch.thread)

@@ -10,10 +10,15 @@ from freebusy_itip._adapters.store.codec import decode, encode
 from freebusy_itip._core.model.errors import BadInput, FreebusyError
 from freebusy_itip._core.model.mail import Automatic, Source
 from freebusy_itip._core.reading.mail import read_mail
+from freebusy_itip._service.adoption import is_owed
 from freebusy_itip._service.intake import Intake
 from freebusy_itip._service.workplace import Workplace
 
 log = logging.getLogger(__name__)
+
+
+def cursor_key(folder: Folder) -> str:
+    return f"cursor {folder}"
 
 
 class Collector:
@@ -24,12 +29,14 @@ class Collector:
 
     def collect(self) -> None:
         folders = list(Folder) if self._shared else [Folder.INBOX]
-        stored = {folder: self._database.recall(f"cursor {folder}") for folder in folders}
+        stored = {folder: self._database.recall(cursor_key(folder)) for folder in folders}
         cursors = {folder: decode(Cursor, text) for folder, text in stored.items() if text}
-        for fetched in self._mailbox.fetch_new(cursors, self._is_wanted, folders, self._place.now()):
+        # Which mail concerns us is not known before adoption, so until then folders only get their start.
+        to_read = [folder for folder in folders if folder not in cursors or not is_owed(self._place.store)]
+        for fetched in self._mailbox.fetch_new(cursors, self._is_wanted, to_read, self._place.now()):
             with self._database.transaction():
                 self._keep(fetched)
-                self._database.remember(f"cursor {fetched.folder}", encode(Cursor, fetched.cursor))
+                self._database.remember(cursor_key(fetched.folder), encode(Cursor, fetched.cursor))
         if len(cursors) < len(folders):
             log.info("Watching the mailbox from now on. Mail that is already there is left alone.")
 

@@ -133,7 +133,7 @@ def test_an_answer_changes_our_block_and_nothing_that_the_owner_did():
     before = calendar.to_ical().decode()
     text = written(ours(attendees=ACCEPTED), ours(), before)
     assert events(text)[0]["DESCRIPTION"] == notes.replace("no answer yet", "accepted")
-    assert edited(text, description=notes) == before
+    assert edited(text, description=notes, x_freebusy_agreed="-") == edited(before, x_freebusy_agreed="-")
 
 
 def test_a_move_changes_the_time_and_keeps_the_owners_title():

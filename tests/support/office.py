@@ -51,6 +51,7 @@ class Office:
         self.post = smtp_server or FakeSender()
         self.desk, self._seen, self._numbers = None, [], count(1)
         self.restart()
+        self.desk.loop.adopt()  # as setup does, so that a story may begin with the calendar down
 
     def configure(self, tables=None, **work):
         """Keywords are the Work group's."""

@@ -2,6 +2,7 @@
 
 import re
 import smtplib
+import time
 from base64 import b64encode
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from freebusy_itip._core.model.errors import TryLater
 _OUR_NAME = "[127.0.0.1]"
 # Giving up on the reply to DATA may send the mail twice, so it gets this many timeouts.
 _PATIENCE_AT_DATA = 4
+_PAUSE_AFTER_REFUSAL = 30  # seconds
 _UNSENDABLE = "The address has no form that a mail server takes."
 
 _BAD_MAILBOX = re.compile(r"5\.(1\.(1|2|3|6|10)|2\.\d+|4\.1)\b")
@@ -68,9 +70,11 @@ class SmtpSender:
     def __init__(self, server: MailServer, timeout: float = connection.TIMEOUT) -> None:
         self._server, self._timeout = server, timeout
         self._who = connection.title("SMTP", server)
+        self._refused: tuple[str, float] | None = None  # a secret, and until when it is not tried again
 
     def send(self, mail: SendMail, now: datetime) -> Sent:
         content = compose(mail, now).as_bytes()
+        self._check_not_refused()
         try:
             with closing(self._connect()) as client:
                 self._prepare(client)
@@ -85,6 +89,13 @@ class SmtpSender:
             ) from error
         except (OSError, UnicodeError) as error:
             raise connection.unreachable(self._who, error) from error
+
+    def _check_not_refused(self) -> None:
+        """Or every mail that waits would be one more failed login, and the server might lock the account."""
+        if self._refused and (login := self._server.login):
+            secret, until = self._refused
+            if time.monotonic() < until and login.secret() == secret:
+                raise connection.login_refused(self._who, login)
 
     def _connect(self) -> smtplib.SMTP:
         host, port = self._server.host, self._server.port
@@ -111,6 +122,7 @@ class SmtpSender:
             if reply.code == 334:
                 reply = _Reply(*client.docmd(answer))
         if reply.final:
+            self._refused = login.secret(), time.monotonic() + _PAUSE_AFTER_REFUSAL
             raise connection.login_refused(self._who, login)
         if not reply.accepted:
             raise connection.login_unavailable(self._who)

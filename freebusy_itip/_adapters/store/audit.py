@@ -32,6 +32,10 @@ class Audit:
         values = (stamp(line.at), line.thread, line.effect, line.verdict, line.reason, line.approver)
         self._db.run("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?)", *values)
 
+    def last_verdict(self, thread: str) -> Verdict | None:
+        found = self._db.column("SELECT verdict FROM audit WHERE thread = ? ORDER BY id DESC LIMIT 1", thread)
+        return Verdict(found[0]) if found else None
+
     def lines(self) -> list[AuditLine]:
         rows = self._db.run("SELECT at, thread, effect, verdict, reason, approver FROM audit ORDER BY id")
         return [

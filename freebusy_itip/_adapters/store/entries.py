@@ -4,6 +4,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from icalendar import Component, Journal, Todo, vUnknown
 
@@ -60,6 +61,7 @@ def objects_of(entry: Entry, before: Thread, effects: Sequence[Effect]) -> Itera
     yield JOURNAL, calendar_text([_journal_of(entry, before)])
 
 
+@lru_cache(maxsize=128)  # a pass asks for the same few threads many times, and an entry never changes
 def entry_in(ical: str) -> Entry:
     """The ATTACH is cut out by hand, since this runs for every thread that is loaded."""
     line = next(line for line in ical.replace("\r\n ", "").split("\r\n") if line.startswith("ATTACH;"))

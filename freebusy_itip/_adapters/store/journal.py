@@ -11,10 +11,10 @@ from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Commitment, Thread
 
 # Raise this when an index changes: they are then all rebuilt, and need no migration.
-_INDEX_FORMAT = "1"
+_INDEX_FORMAT = "2"
 _INDEXES = {
     "threads": "id TEXT PRIMARY KEY, revision INTEGER, changed TEXT,"
-    " wake_at TEXT, first_lapse TEXT, waits TEXT, focus_ends TEXT",
+    " wake_at TEXT, first_lapse TEXT, waits TEXT, focus_ends TEXT, has_saved_note INTEGER",
     "thread_keys": "key TEXT, thread TEXT, PRIMARY KEY (key, thread)",
     "commitments": "thread TEXT, uid TEXT, starts TEXT, ends TEXT, group_name TEXT, is_hold INTEGER,"
     " place TEXT",
@@ -23,6 +23,10 @@ _INDEXES = {
 _LOOKUPS = (
     "threads_by_wake ON threads (wake_at) WHERE wake_at IS NOT NULL",
     "threads_waiting ON threads (waits) WHERE waits IS NOT NULL",
+    "threads_with_focus ON threads (focus_ends) WHERE focus_ends IS NOT NULL",
+    "threads_with_saved_note ON threads (id) WHERE has_saved_note",
+    "audit_by_thread ON audit (thread)",
+    "recent_mail_by_time ON recent_mail (at)",
     "commitments_by_end ON commitments (ends)",
     "commitments_by_thread ON commitments (thread)",
 )
@@ -84,6 +88,10 @@ class Journal:
     def with_events(self, now: datetime) -> list[Thread]:
         return self._threads("WHERE id IN (SELECT thread FROM commitments WHERE ends > ?)", stamp(now))
 
+    def with_saved_note(self, since: datetime) -> list[Thread]:
+        has_events = "EXISTS (SELECT 1 FROM commitments WHERE thread = id AND ends > ?)"
+        return self._threads(f"WHERE has_saved_note AND {has_events}", stamp(since))
+
     def with_focus(self, now: datetime) -> list[Thread]:
         return self._threads("WHERE focus_ends > ?", stamp(now))
 
@@ -123,7 +131,7 @@ class Journal:
         focus_ends = stamp(thread.focus.span.end) if thread.focus else None
         wake_at = stamp(entry.wake_at) if entry.wake_at else None
         row = (thread.id, thread.revision, stamp(entry.at), wake_at, first_lapse, _waits(thread), focus_ends)
-        run("REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+        run("REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row, thread.saved_note is not None)
         for key in entry.keys:
             run("INSERT OR IGNORE INTO thread_keys VALUES (?, ?)", key, thread.id)
         run("DELETE FROM commitments WHERE thread = ?", thread.id)
@@ -162,7 +170,7 @@ class Journal:
                 self._db.run(f"DROP TABLE IF EXISTS {name}")
                 self._db.run(f"CREATE TABLE {name} ({columns})")
             for lookup in _LOOKUPS:
-                self._db.run(f"CREATE INDEX {lookup}")
+                self._db.run(f"CREATE INDEX IF NOT EXISTS {lookup}")
             for row in self._db.column("SELECT id FROM log WHERE kind = ? ORDER BY id", JOURNAL):
                 entry = entry_in(self._db.column("SELECT ical FROM log WHERE id = ?", row)[0])
                 self._index(entry, self.thread(entry.thread.id))

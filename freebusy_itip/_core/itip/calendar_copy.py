@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from icalendar import Alarm, Calendar, Component, Event, vCalAddress
@@ -18,7 +19,7 @@ from freebusy_itip._core.itip.revise import Instances, Revision, status_of, stor
 from freebusy_itip._core.itip.series import standing, with_timing
 from freebusy_itip._core.itip.text import Text, one_line
 from freebusy_itip._core.itip.write_times import TimeWriter
-from freebusy_itip._core.model.booking import Booking, Side, Timing
+from freebusy_itip._core.model.booking import Booking, Method, Side, Timing
 from freebusy_itip._core.model.effects import Mark, PutBooking, PutHold
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.rules import Rules
@@ -52,13 +53,15 @@ def hold_component(put: PutHold, now: datetime) -> Event:
     return event
 
 
-def hold_event(put: PutHold, now: datetime, existing: str | None = None) -> str:
+def hold_event(put: PutHold, now: datetime, existing: str | None = None, assistant: str = "") -> str:
+    """Only the `assistant` with that address will adopt it."""
     calendar = parse(existing or "")
-    if not events_in(calendar):
-        return calendar_text([hold_component(put, now)])
-    for event in events_in(calendar):
+    stored = events_in(calendar)
+    events = stored or [hold_component(put, now)]
+    for event in events:
         marks.mark_hold(event, put.mark, put.expires)
-    return str(calendar.to_ical().decode())
+        marks.seal(event, assistant)
+    return str(calendar.to_ical().decode()) if stored else calendar_text(events)
 
 
 def booking_components(booking: Booking) -> list[Component]:
@@ -85,10 +88,12 @@ def booking_event(put: PutBooking, rules: Rules, now: datetime, existing: str | 
     before, after = {} if is_new or put.previous is None else _shown(put.previous), _shown(booking)
     revision = Revision(booking, now, TimeReader(calendar, rules.zone, floating=True), times)
     events = revision.apply(calendar, before, after)
-    for key, event in events.items():
+    agreed = calendar_text(booking_components(booking), Method.PUBLISH)
+    for number, (key, event) in enumerate(events.items()):
         instance = after.get(key) or next(iter(after.values()))
         write_guest_list(event, booking, instance)
-        marks.mark_booking(event, put.mark, booking)
+        marks.mark_booking(event, put.mark, booking, None if number else agreed)
+        marks.seal(event, rules.assistant.address)
         if rules.store_attendees:
             store_people(event, booking, before.get(key) or before.get(None), instance)
         if is_new and booking.we_are is Side.ORGANIZER:
@@ -101,6 +106,7 @@ def booking_event(put: PutBooking, rules: Rules, now: datetime, existing: str | 
     return str(calendar.to_ical().decode())
 
 
+@lru_cache(maxsize=128)  # every poll shows the same events again
 def read_event(ical: str, zone: ZoneInfo) -> EventCopy:
     """Never raises: what cannot be read is left empty. `zone` places dates and floating times."""
     try:

@@ -11,7 +11,7 @@ from freebusy_itip._core.model.booking import Timing
 from freebusy_itip._core.model.effects import PutFocus
 
 
-def focus_event(put: PutFocus, now: datetime, existing: str | None = None) -> str:
+def focus_event(put: PutFocus, now: datetime, existing: str | None = None, assistant: str = "") -> str:
     """With `existing`, only the time changes: the rest may be the owner's."""
     calendar = parse(existing or "")
     event = next(iter(events_in(calendar)), None) or new_event(put.uid, now)
@@ -19,6 +19,7 @@ def focus_event(put: PutFocus, now: datetime, existing: str | None = None) -> st
         event.pop(name, None)
     TimeWriter().add_span(event, Timing(put.span))
     marks.mark_focus(event, put.mark)
+    marks.seal(event, assistant)
     if existing:
         return str(calendar.to_ical().decode())
     event.add("SUMMARY", Text(one_line(put.title)))

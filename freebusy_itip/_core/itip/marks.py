@@ -4,9 +4,11 @@ Servers add and remove escapes around commas, semicolons and backslashes, and Cy
 value. So each is a plain word, percent-encoded or base64url.
 """
 
+import hashlib
 import json
+import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from urllib.parse import quote, unquote
 
 from icalendar import Component, vUnknown
@@ -18,22 +20,55 @@ from freebusy_itip._core.model.effects import Mark
 from freebusy_itip._core.model.people import Person
 
 _PREFIX = "X-FREEBUSY-"
+_LONGEST_SUBJECT = 200
+_MOST_UNPACKED = 2_000_000  # bytes
 
 
 def mark_hold(event: Component, mark: Mark, expires: datetime) -> None:
     _write(event, mark, {"EXPIRES": f"{expires.astimezone(UTC):%Y%m%dT%H%M%SZ}"})
 
 
-def mark_booking(event: Component, mark: Mark, booking: Booking) -> None:
-    """SEQUENCE itself does not tell what the guests last got: a calendar app raises it on every edit."""
+def mark_booking(event: Component, mark: Mark, booking: Booking, agreed: str | None) -> None:
+    """The event itself does not tell what the guests last got: an app edits it, and raises SEQUENCE.
+
+    `agreed` is the booking as an iTIP message. One event of a series carries it.
+    """
     values = {"SEQUENCE": str(max(instance.version.sequence for instance in booking.instances))}
     if booking.we_are is Side.ATTENDEE:
         values["INVITED-BY"] = booking.organizer.address
+    if agreed:
+        packed = json.dumps([agreed, booking.our_address, *booking.senders])
+        values["AGREED"] = _base64url(zlib.compress(packed.encode()))
     _write(event, mark, values)
 
 
 def mark_focus(event: Component, mark: Mark) -> None:
     _write(event, mark, {"FOCUS": "TRUE"})
+
+
+def seal(event: Component, assistant: str) -> None:
+    """A duplicate keeps our marks under another UID, and another assistant's events look like ours."""
+    event[_PREFIX + "SEAL"] = vUnknown(_seal_for(event, assistant))
+
+
+def is_sealed_by(event: Component, assistant: str) -> bool:
+    return _read(event, "SEAL") == _seal_for(event, assistant)
+
+
+def is_focus(event: Component) -> bool:
+    return bool(_read(event, "FOCUS"))
+
+
+def agreed_on(event: Component) -> tuple[str, str, tuple[str, ...]] | None:
+    """The iTIP message, the attendee that stands for the owner, and who speaks for the organizer."""
+    try:
+        packed = zlib.decompressobj().decompress(
+            urlsafe_b64decode(_read(event, "AGREED") + "=="), _MOST_UNPACKED
+        )
+        agreed, our_address, *senders = map(str, json.loads(packed))
+    except (ValueError, TypeError, RecursionError, zlib.error):
+        return None
+    return agreed, our_address, tuple(senders)
 
 
 def mark_on(event: Component) -> Mark | None:
@@ -42,9 +77,11 @@ def mark_on(event: Component) -> Mark | None:
         return None
     try:
         pairs = json.loads(urlsafe_b64decode(guests + "=="))
-        return Mark(thread, revision, tuple(Person(str(address), str(name)) for address, name in pairs))
+        people = tuple(Person(str(address), str(name)) for address, name in pairs)
     except (ValueError, TypeError, RecursionError):
         return None
+    length = timedelta(minutes=minutes) if (minutes := _number(event, "MINUTES")) else None
+    return Mark(thread, revision, people, _read(event, "SUBJECT"), bool(_read(event, "INTRODUCED")), length)
 
 
 def expiry_on(event: Component) -> datetime | None:
@@ -61,16 +98,27 @@ def inviter_on(event: Component) -> str | None:
 
 def _write(event: Component, mark: Mark, more: dict[str, str]) -> None:
     pairs = json.dumps([[guest.address, guest.name] for guest in mark.guests], separators=(",", ":"))
-    guests = urlsafe_b64encode(pairs.encode()).decode().rstrip("=")
     for name in [name for name in event if name.startswith(_PREFIX)]:
         del event[name]
     for name, value in {
         "THREAD": mark.thread,
         "REVISION": str(mark.revision),
-        "GUESTS": guests,
+        "GUESTS": _base64url(pairs.encode()),
+        "SUBJECT": mark.subject[:_LONGEST_SUBJECT],
+        "INTRODUCED": "TRUE" if mark.introduced else "",
+        "MINUTES": str(mark.length // timedelta(minutes=1)) if mark.length else "",
         **more,
     }.items():
-        event[_PREFIX + name] = vUnknown(quote(value, safe="@"))
+        if value:
+            event[_PREFIX + name] = vUnknown(quote(value, safe="@", errors="replace"))
+
+
+def _base64url(data: bytes) -> str:
+    return urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def _seal_for(event: Component, assistant: str) -> str:
+    return hashlib.sha256(f"{assistant}\n{text_of(event, 'UID')}".encode()).hexdigest()[:16]
 
 
 def _read(event: Component, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from freebusy_itip._core.model.booking import Booking, Method
@@ -17,6 +17,9 @@ class Mark:
     thread: str
     revision: int
     guests: tuple[Person, ...]
+    subject: str = ""
+    introduced: bool = False
+    length: timedelta | None = None  # of the meeting, when it is not the group's
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
-from freebusy_itip._core.model.booking import ItipMessage
+from freebusy_itip._core.model.booking import Booking, ItipMessage
 from freebusy_itip._core.model.cues import NO_CUES, Cues
+from freebusy_itip._core.model.effects import Mark
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.people import Origin, Person
 from freebusy_itip._core.model.reading import Intent, Reading
@@ -112,6 +113,26 @@ class EventDeleted:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnEvent:
+    """An event that this assistant wrote: a hold if it expires, a booking, or else a focus block."""
+
+    uid: str
+    mark: Mark
+    span: Span
+    expires: datetime | None = None
+    booking: Booking | None = None  # as the guests last got it, wherever the owner has dragged it since
+    title: str = ""  # of a focus block
+
+
+@dataclass(frozen=True, slots=True)
+class Adopt:
+    """The state was lost or is an old copy, and these are the thread's events on the write calendar."""
+
+    events: tuple[OwnEvent, ...]
+    kind: Literal["adopt"] = "adopt"
+
+
+@dataclass(frozen=True, slots=True)
 class Undelivered:
     """A mail of ours was refused, or bounced."""
 
@@ -152,6 +173,8 @@ class Trouble(StrEnum):
     TEXTS_FAIL = "texts_fail"
     EVENT_LEFT = "event_left"
     UNHANDLED_MAIL = "unhandled_mail"
+    STATE_LOST = "state_lost"
+    STATE_RESTORED = "state_restored"
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,6 +215,7 @@ Input = (
     | ItipArrived
     | OwnerInput
     | CalendarEdit
+    | Adopt
     | Undelivered
     | OfferOutdated
     | Unreadable

@@ -170,6 +170,7 @@ class Thread:
     focus: Focus | None = None  # on a thread of its own, with no guests
     saved_note: SavedNote | None = None
     owner_wrote: datetime | None = None
+    offers_lost: bool = False  # guests may have offers that we have no record of, with other letters
 
     @property
     def live_booking(self) -> Booking | None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError
 from freebusy_itip._frontends.cli import (
     absences,
+    backup,
     focus,
     groups,
     listings,
@@ -22,6 +23,7 @@ from freebusy_itip._frontends.cli.terminal import flush_output, prepare_streams
 
 __all__ = [
     "absences",
+    "backup",
     "focus",
     "groups",
     "listings",
