@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from freebusy_itip._core.model.cues import NO_CUES
 from freebusy_itip._core.model.reading import Doubt, Intent, Language, WallTime
 from freebusy_itip._core.reading.words import read_words
+from freebusy_itip._core.reading.words.cues import read_cues
 from freebusy_itip._core.reading.words.lexicon import lexicons
 from tests.words.scenes import OFFERED, OPEN, PACIFIC, SCENES
 
@@ -129,3 +131,9 @@ def test_any_text_gives_a_reading_that_holds_together(text, scene):
 def test_a_row_sent_back_is_a_pick_and_its_label_states_no_zone(zone, pasted):
     reading = read_words(pasted, replace(OFFERED, known_zone=zone))
     assert (reading.picks, reading.times, reading.zone, reading.zone_candidates) == (("B",), (), None, ())
+
+
+def test_a_clause_crowded_with_times_is_not_read():
+    crowded = "move it to Friday " + "3pm " * 51
+    assert read_words(crowded, SCENES["booked"]).doubt is Doubt.UNEXPLAINED
+    assert read_cues(crowded, SCENES["booked"]) == NO_CUES

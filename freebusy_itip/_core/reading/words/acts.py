@@ -82,7 +82,8 @@ def refuses_the_offer(message: Message) -> bool:
     refusals = [c for c in message.clauses if c.stance is Stance.NO and not c.whens and c.link != "if"]
     plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
     plain += [clause for clause in refusals if found.days and not (clause.strange or clause.start)]
-    return bool(plain or message.saying("other_time")) and not message.minutes
+    others = [c for c in message.saying("other_time") if not c.has("correction", "social")]
+    return bool(plain or others) and not message.minutes
 
 
 def agreements_in(message: Message) -> list[Clause]:

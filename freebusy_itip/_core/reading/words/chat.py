@@ -3,9 +3,11 @@
 from freebusy_itip._core.model.reading import Doubt, Intent
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.message import Message
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.rows import Rows
 
-_LONG_NOTICE = 15  # unknown words
+_SHORT_NOTICE, _LONG_NOTICE = 6, 15  # unknown words
 
 
 def not_scheduling(message: Message) -> Intent | Doubt:
@@ -31,7 +33,10 @@ def _may_name_a_time(message: Message) -> bool:
 def _is_a_notice(message: Message) -> bool:
     """A long mail out of the blue that never speaks of meeting."""
     is_related = message.context.offered or message.context.booked or message.has("meet", "meeting")
-    return _strange_words(message) >= _LONG_NOTICE and not is_related
+    is_timed = any(
+        clause.names(Clock) or not clause.strange for clause in message.unweighed if clause.names(Clock, Days)
+    )
+    return _strange_words(message) >= (_LONG_NOTICE if is_timed else _SHORT_NOTICE) and not is_related
 
 
 def _small_talk(message: Message) -> Intent | Doubt:

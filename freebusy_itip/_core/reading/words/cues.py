@@ -3,7 +3,7 @@
 from freebusy_itip._core.model.cues import NO_CUES, Cues
 from freebusy_itip._core.reading.words.context import Context
 from freebusy_itip._core.reading.words.letter import without_signature
-from freebusy_itip._core.reading.words.message import take_apart
+from freebusy_itip._core.reading.words.message import TooCrowded, take_apart
 from freebusy_itip._core.reading.words.reader import LONGEST_TEXT
 from freebusy_itip._core.reading.words.sentences import read_sentences
 from freebusy_itip._core.reading.words.tokens import plain
@@ -12,7 +12,10 @@ from freebusy_itip._core.reading.words.tokens import plain
 def read_cues(text: str, context: Context) -> Cues:
     if len(text) > LONGEST_TEXT:
         return NO_CUES
-    message = take_apart(read_sentences(without_signature(plain(text)))[0], context)
+    try:
+        message = take_apart(read_sentences(without_signature(plain(text)))[0], context)
+    except TooCrowded:
+        return NO_CUES
     moves = bool(message.saying("move", "rebook", "instead", "instead_of"))
     return Cues(
         moves=moves,

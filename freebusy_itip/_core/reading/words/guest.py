@@ -32,7 +32,8 @@ def guest_intent(message: Message) -> Verdict:
 
 def _about_a_time(message: Message) -> Verdict | None:
     found, offered = message.found, message.context.offered
-    refusals = message.saying("decline")
+    wants_others = message.saying("none_fit", "ask")  # "I must decline all three. Any others?"
+    refusals = [clause for clause in message.saying("decline") if not (clause.whens and wants_others)]
     goes_on = found.picks or found.proposes or found.days
     if refusals and not (goes_on or (message.stated.zones and all(map(gives_up_something_else, refusals)))):
         return firmly(message, refusals, Intent.DECLINE)

@@ -24,6 +24,12 @@ from freebusy_itip._core.reading.words.stances import settle_stances
 from freebusy_itip._core.reading.words.weighing import weigh
 from freebusy_itip._core.reading.words.whereabouts import StatedZone, weigh_zones
 
+_MOST_PHRASES = 50  # in one clause: each is weighed against the others, which takes quadratic time
+
+
+class TooCrowded(Exception):
+    """A clause names more days, times and zones than anyone means."""
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
@@ -85,6 +91,8 @@ def take_apart(sentences: list[Sentence], context: Context) -> Message:
 
 def _parse(sentences: list[Sentence], scene: Scene) -> tuple[list[Clause], StatedZone, list[Slot]]:
     clauses = [clause for sentence in sentences for clause in split_clauses(sentence, scene)]
+    if any(len(clause.phrases) > _MOST_PHRASES for clause in clauses):
+        raise TooCrowded
     settle_stances(clauses)
     weigh(clauses, is_booked=scene.booked is not None)
     take_reasons_as_refusals(clauses, scene)

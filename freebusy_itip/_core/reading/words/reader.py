@@ -10,7 +10,7 @@ from freebusy_itip._core.reading.words.chat import asks_something_else
 from freebusy_itip._core.reading.words.context import Context
 from freebusy_itip._core.reading.words.guest import guest_intent
 from freebusy_itip._core.reading.words.letter import without_signature
-from freebusy_itip._core.reading.words.message import Message, take_apart
+from freebusy_itip._core.reading.words.message import Message, TooCrowded, take_apart
 from freebusy_itip._core.reading.words.owner import owner_intent
 from freebusy_itip._core.reading.words.sentences import read_sentences
 from freebusy_itip._core.reading.words.title import split_title
@@ -41,7 +41,10 @@ def read_words(text: str, context: Context) -> Reading:
     body = without_signature(plain(text))
     title, body = split_title(body) if context.from_owner else (None, body)
     sentences, language = read_sentences(body)
-    message = take_apart(sentences, context)
+    try:
+        message = take_apart(sentences, context)
+    except TooCrowded:
+        return Reading(Intent.UNCLEAR, doubt=Doubt.UNEXPLAINED, language=language)
     reading = _owners(message, body, title) if context.from_owner else _guests(message, body)
     return replace(reading, language=language, title=title)
 

@@ -10,6 +10,7 @@ from freebusy_itip._core.reading.words.lexicon import Lexicon, Mark, lexicons
 from freebusy_itip._core.reading.words.tokens import Kind, Token, split_sentences, tokenize
 
 T = TypeVar("T")
+_NUMBERING = frozenset("123456789")
 _NO_TOKEN = Token(Kind.MARK, "", "", 0)
 
 
@@ -63,7 +64,17 @@ def read_sentences(text: str) -> tuple[list[Sentence], Language | None]:
         Sentence.of(written, lexicons()[_language_of(written, margin=2) or usual.language])
         for written in split_sentences(tokens, usual.listed("short_forms"), usual.listed("after_dot"))
     ]
-    return sentences, _language_of(tokens, margin=1)
+    return list(map(_without_numbering, sentences)), _language_of(tokens, margin=1)
+
+
+def _without_numbering(sentence: Sentence) -> Sentence:
+    """The "2." or "2)" before a day in a list of their own is no row and no hour."""
+    tokens = sentence.tokens
+    if tokens[0].text not in _NUMBERING or len(tokens) < 3:
+        return sentence
+    size = 2 if tokens[1].text == ")" else int(tokens[0].dotted)
+    is_item = size and not sentence.marks[size].keys().isdisjoint(("weekday", "today"))
+    return Sentence.of(tokens[size:], sentence.lexicon) if is_item else sentence
 
 
 class Cursor:

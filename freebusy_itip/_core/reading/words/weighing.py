@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
-from freebusy_itip._core.reading.words.phrases.clocks import Clock
+from freebusy_itip._core.reading.words.phrases.clocks import Clock, SameTime
 from freebusy_itip._core.reading.words.phrases.days import Days
-from freebusy_itip._core.reading.words.phrases.lengths import Length
+from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
 from freebusy_itip._core.reading.words.tokens import Kind
 
@@ -37,8 +37,8 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
         _conclude(earlier, clause)
     if clause.link == "but" and _spoils(clause):
         _withdraw(earlier, clause)
-    if clause.stance is Stance.YES and clause.has("those_days") and not clause.whens:
-        _take_up(earlier)
+    if clause.stance in (Stance.YES, Stance.NO) and clause.has("those_days") and not clause.whens:
+        _take_up(earlier, clause.stance)
     if _chooses_something_else(earlier[-1], clause):
         clause.stance = Stance.ASIDE
 
@@ -102,10 +102,10 @@ def _withdraw(earlier: list[Clause], reason: Clause) -> None:
             clause.stance = Stance.NO if reason.stance is Stance.NO else Stance.UNKNOWN
 
 
-def _take_up(earlier: list[Clause]) -> None:
+def _take_up(earlier: list[Clause], stance: Stance) -> None:
     """ "I'm at home on Monday and Tuesday, so either day is fine"."""
     for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN and not c.negations):
-        clause.stance = Stance.YES
+        clause.stance = stance
 
 
 def _chooses_something_else(before: Clause, clause: Clause) -> bool:
@@ -137,8 +137,10 @@ def _keep_to_the_booking(clauses: list[Clause]) -> None:
         return
     for clause in clauses:
         is_chat = clause.strange or clause.has("story", "past")
-        if is_chat and clause.stance is Stance.YES and not clause.has("meet", "meeting", "agent"):
-            clause.stance = Stance.ASIDE if clause.names(Days) and not clause.names(Clock) else Stance.YES
+        is_ours = clause.has("meet", "meeting", "agent") or clause.names(Clock, SameTime, Shift)
+        is_ours = is_ours or (clause.has("request") and clause.sentence.is_question and clause.strange < 2)
+        if is_chat and clause.stance is Stance.YES and clause.names(Days) and not is_ours:
+            clause.stance = Stance.ASIDE
 
 
 def _is_an_initial(last: Clause, earlier: list[Clause]) -> bool:

@@ -14,6 +14,8 @@ from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
 from freebusy_itip._core.reading.words.places import same_clock, shared
 from freebusy_itip._core.reading.words.slots import Slot
 
+_BST = ("Europe/London", "Asia/Dhaka")  # while Britain is on summer time, the second needs some sign
+
 
 @dataclass(frozen=True, slots=True)
 class StatedZone:
@@ -53,7 +55,7 @@ def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
         return False
     if zone.said is Said.WHEREABOUTS:
         trip = {day for days in clause.all(Days) for day in days.dates}
-        is_brief = clause.has("for_now") or clause.link == "if"
+        is_brief = clause.has("for_now") or clause.link == "if" or (clause.has("busy") and not trip)
         covers = clause.has("moved_to") or not clause.all(Days) or bool(meeting_days and meeting_days <= trip)
         return covers and not is_brief and (not clause.negations or clause.has("yes"))
     if clause.has("convert"):
@@ -205,4 +207,6 @@ def _with_hints(stated: StatedZone, zones: list[Zone], clauses: list[Clause], sc
     for hint in hints:
         if len(stated.zones) > 1:
             stated = replace(stated, zones=shared(stated.zones, hint, context.sent) or stated.zones)
+    if stated.zones == _BST and context.sent.astimezone(ZoneInfo(_BST[0])).dst():
+        return replace(stated, zones=_BST[:1])
     return stated

@@ -90,7 +90,8 @@ def _letter(cursor: Cursor, named: bool) -> str | None:
     if (
         len(letter) != 1
         or letter not in LETTERS
-        or token.joint in ("'", "-")
+        or token.joint == "'"
+        or (token.joint == "-" and not named)
         or not (named or _is_label(cursor))
     ):
         return None
