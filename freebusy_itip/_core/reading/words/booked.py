@@ -93,5 +93,7 @@ def _booking_stands(message: Message) -> Verdict | None:
     is_plain = not (message.saying("invite", "ask") or message.stated.zones or asks_something_else(message))
     if any(clause.has("other_time") for clause in wanted):
         return Doubt.WHICH_TIME
+    if any(c.is_only_polite and c.whens and c.whens[0].start - 1 in c.strange_at for c in wanted):
+        return Doubt.UNEXPLAINED  # in "please scrub Thursday", all depends on the verb
     is_plain = is_plain and not message.has("business", "venue")
     return Intent.SOCIAL if is_plain and (message.found.keeps_booking or agreements_in(message)) else None

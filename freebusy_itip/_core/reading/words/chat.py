@@ -46,7 +46,9 @@ def _small_talk(message: Message) -> Intent | Doubt:
     )
     is_negative = is_negative or (not message.context.booked and any(map(_demurs, message.clauses)))
     is_content = message.context.booked and message.saying("confirm", "good")
-    if (message.has("social") or is_content) and not is_negative:
+    is_friendly = any(clause.has("social") and not clause.has("idiom") for clause in message.clauses)
+    is_friendly = is_friendly or (message.has("social") and not _is_a_notice(message))
+    if (is_friendly or is_content) and not is_negative:
         return Intent.SOCIAL
     is_settled = message.context.booked and not refusals
     is_long = _strange_words(message) >= (2 if is_settled and _is_told(message) else 5)

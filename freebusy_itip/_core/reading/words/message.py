@@ -1,6 +1,7 @@
 """A message taken apart: its clauses, its slots, its zone, and what they come to."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance, split_clauses
@@ -109,8 +110,12 @@ def _find(clauses: list[Clause], slots: list[Slot], stated: StatedZone, scene: S
         if found.picks and (wanted or any(c.stance is Stance.YES and c.all(Shift) for c in clauses)):
             anchor, found.worked_out = offer.anchor(), not stated.zones  # "B, but could we start at 10:30?"
             found.picks.clear()
+    last_wish = max((day for slot in wanted if slot.days for day in slot.days.dates), default=date.max)
     for slot in slots:
-        if slot.stance is Stance.NO:
+        is_far_off = (
+            slot.days and slot.days.wide and not slot.days.week and slot.days.dates[:1] > (last_wish,)
+        )
+        if slot.stance is Stance.NO and not is_far_off:
             note_refusal(slot, scene, found)
     for slot in wanted:
         if is_the_booking(slot, scene) and not (slot.clause.has("other_time") and slot.clock is None):

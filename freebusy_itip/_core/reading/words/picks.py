@@ -227,6 +227,8 @@ def _takes_the_rest(clause: Clause, group: Group, found: Findings) -> bool:
         or not (clause.has("yes") or not (clause.strange or clause.has("counted")))
     ):
         return False
+    if group is Group.ALL and any(rows.letters for rows in clause.all(Rows)):
+        return False  # "they can all make C"
     if not clause.has("yes", "good") and clause.end - clause.whens[-1].end > _TRAILING:
         return False  # "they all want to come along"
     if group is Group.OTHERS:

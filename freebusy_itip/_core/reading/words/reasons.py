@@ -8,6 +8,8 @@ from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.rows import Rows
 
+_NO_REASONS = ("yes", "good", "only", "returning", "business", "maybe", "moved_to")
+
 
 def take_reasons_as_refusals(clauses: list[Clause], scene: Scene) -> None:
     """No list holds all that people do, so such a clause is known by what stands round it."""
@@ -18,6 +20,8 @@ def take_reasons_as_refusals(clauses: list[Clause], scene: Scene) -> None:
     rows = dict(zip((row.letter for row in scene.context.offered), scene.row_days, strict=True))
     wanted_days |= {rows[letter] for letter in taken if letter in rows}
     looks_elsewhere = bool(wanted_days) or any(c.affirms("none_fit", "move", "ask") for c in clauses)
+    if any(clause.has("convert") for clause in clauses):  # they will join from there
+        clauses = [clause for clause in clauses if not clause.has("whereabouts")]
     on_the_table = {*scene.row_days, *([scene.booked.date()] if scene.booked else [])}
     for clause, after in zip(clauses, [*clauses[1:], None], strict=False):
         if not _may_be_a_reason(clause) or _days(clause) & wanted_days:
@@ -48,10 +52,14 @@ def _is_of_all_rows(clause: Clause) -> bool:
 
 
 def _may_be_a_reason(clause: Clause) -> bool:
-    is_unweighed = clause.stance is Stance.UNKNOWN and bool(clause.whens) and not clause.negations
+    is_news = clause.stance is Stance.ASIDE and clause.has("news") and not clause.has("past", "errand")
+    is_unweighed = (
+        (is_news or clause.stance is Stance.UNKNOWN) and bool(clause.whens) and not clause.negations
+    )
     is_told = not (clause.sentence.is_question and clause.end == len(clause.sentence.tokens))
-    is_other = clause.link == "if" or clause.has("yes", "good", "only", "returning", "business", "maybe")
-    return is_unweighed and is_told and clause.has("speaker", "regret", "own") and not is_other
+    is_theirs = clause.has("speaker", "regret", "own", "against_us")
+    is_other = clause.link == "if" or clause.has(*_NO_REASONS)
+    return is_unweighed and is_told and is_theirs and not is_other
 
 
 def _gives_way(clause: Clause, after: Clause | None) -> bool:

@@ -37,7 +37,8 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
         _conclude(earlier, clause)
     if clause.link == "but" and _spoils(clause):
         _withdraw(earlier, clause)
-    if clause.stance in (Stance.YES, Stance.NO) and clause.has("those_days") and not clause.whens:
+    is_general = not clause.names(Rows, Days, Clock) and not clause.has("otherwise", "afterwards")
+    if clause.stance in (Stance.YES, Stance.NO) and clause.has("those_days") and is_general:
         _take_up(earlier, clause.stance)
     if _chooses_something_else(earlier[-1], clause):
         clause.stance = Stance.ASIDE
@@ -137,6 +138,7 @@ def _keep_to_the_booking(clauses: list[Clause]) -> None:
         return
     for clause in clauses:
         is_chat = clause.strange or clause.has("story", "past")
+        is_chat = is_chat or (any(d.is_weekend for d in clause.all(Days)) and not clause.sentence.is_question)
         is_ours = clause.has("meet", "meeting", "agent") or clause.names(Clock, SameTime, Shift)
         is_ours = is_ours or (clause.has("request") and clause.sentence.is_question and clause.strange < 2)
         if is_chat and clause.stance is Stance.YES and clause.names(Days) and not is_ours:

@@ -50,7 +50,8 @@ def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple
 
 
 def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
-    is_current = clause.has("moved_to", "convert")
+    is_on_a_wish = zone.said is Said.LABEL and clause.stance is Stance.YES and clause.names(Clock)
+    is_current = is_on_a_wish or clause.has("moved_to", "convert")
     if clause.has("third_party", "past", "story") and not is_current:
         return False
     if zone.said is Said.WHEREABOUTS:

@@ -29,13 +29,16 @@ class Duration:
 
 def read_length(cursor: Cursor) -> Length | Shift | Duration | Zone | None:
     is_elsewhere = cursor.follows("not_a_length_before")
-    is_step = cursor.follows("step")
+    is_step, is_start = cursor.follows("step"), cursor.follows("starting")
     minutes = cursor.attempt(_amount) or cursor.attempt(_named) or cursor.attempt(_bare)
     if minutes is None:
         return None
     if cursor.sees("zone_gap") and 60 <= minutes < _DAY:  # "two hours ahead of you" is a zone, but which?
-        return Zone(())
+        ahead = Cursor(cursor.sentence, cursor.at + 1)
+        return Duration() if ahead.take("in") and ahead.token().is_capitalised else Zone(())
     direction = cursor.take("direction")
+    if direction is None and is_start and cursor.sees("stage"):  # "start ten minutes late"
+        direction = {"late": "later", "early": "earlier"}.get(cursor.take("stage") or "")
     if direction is None and "move" in cursor.sentence.tags and (is_step or cursor.follows("direction")):
         direction = _direction_in(cursor)
     elif direction is None and (pushed := _pushed(cursor)):

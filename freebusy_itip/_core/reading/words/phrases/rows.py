@@ -44,7 +44,9 @@ def read_rows(cursor: Cursor, scene: Scene) -> Rows | None:
         return None
     offered = [row.letter for row in scene.context.offered]
     if offered and (group := cursor.take("rows")):
-        return None if group == Group.OTHERS and cursor.at_unknown_word() else Rows(group=Group(group))
+        is_of_people = cursor.sees("counted") and cursor.sees("of")  # "all three of us"
+        is_other = is_of_people or (group == Group.OTHERS and cursor.at_unknown_word())
+        return None if is_other else Rows(group=Group(group))
     named = bool(cursor.take("row_noun"))
     if named:
         cursor.take_text("#", "(", ":")
