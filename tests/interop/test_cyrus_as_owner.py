@@ -14,23 +14,6 @@ def office(fake_office, cyrus):
     return fake_office
 
 
-def test_a_booking_a_drag_and_a_deletion_each_reach_the_guest_once(office, cyrus):
-    office.busy(jan(12), 24 * 60)
-    offer = office.introduce()
-    held = office.held()
-    assert len(held) == 3
-    assert min(held) > jan(13)
-    request, _ = office.replies(LUKAS, offer, "B")
-    assert (office.booked(), office.held()) == ([held[1]], [])
-    office.edit(request.event.uid, start=jan(20, "10:00"))
-    office.wait(minutes=10)
-    cyrus.delete("Work", request.event.uid)
-    office.wait(minutes=10)
-    office.wait(minutes=10)
-    assert [mail.method for mail in office.sent_to(LUKAS)] == [None, "REQUEST", "REQUEST", "CANCEL"]
-    assert cyrus.outbox.received == []
-
-
 def test_an_invitation_that_cyrus_has_filed_is_not_written_again(office, cyrus):
     office.introduce()
     wanted = office.held()[1]

@@ -87,7 +87,7 @@ class BusyReader:
     ) -> list[Appointment]:
         # The server may place all-day events and floating times in another zone than the owner's.
         found = calendar.events_during(whole_days_around(span))
-        # A search by time loses all series on Open-Xchange, and very old ones on Radicale.
+        # A search by time loses series on Open-Xchange, very old ones on Radicale, and RDATE on Xandikos.
         by_url = {event.url: event for event in (*found, *calendar.series())}
         return self._expand(calendar, by_url.values(), span, without, travel)
 

@@ -78,8 +78,10 @@ class RemoteCalendar:
 
     def series(self) -> list[Resource]:
         """Every recurring event, whenever it is. Empty on a server that refuses a search without a range."""
-        reply = self._query('<C:prop-filter name="RRULE"/>')
-        return [] if reply.status in _NO_SUCH_SEARCH else self._events(reply)
+        replies = (self._query(f'<C:prop-filter name="{name}"/>') for name in ("RRULE", "RDATE"))
+        return [
+            one for reply in replies if reply.status not in _NO_SUCH_SEARCH for one in self._events(reply)
+        ]
 
     def events_having(self, name: str) -> list[Resource]:
         """Some servers ignore such a search and some refuse it, so the events are sifted here too."""
