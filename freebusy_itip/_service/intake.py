@@ -41,8 +41,11 @@ class Intake:
 
     def receive(self, raw: bytes, source: Source) -> str:
         """Returns the mail's key. Raises BadInput if it is no mail, or past a limit."""
-        key = self._prover.key(self._prover.arrival(raw, source), raw)
-        self._store.inbox.add(key, source, raw, self._place.now())
+        arrival = self._prover.arrival(raw, source)
+        key = self._prover.key(arrival, raw)
+        if not self._store.inbox.has_seen(key):
+            self._store.inbox.add(key, source, raw, self._place.now())
+            self._read[key] = arrival
         return key
 
     def next_batch(self, settle: timedelta, skip: Collection[str]) -> Batch | None:

@@ -1,6 +1,6 @@
 """Stored values as JSON. A union's member is told by its `kind`, never by a class path."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
@@ -18,4 +18,10 @@ def encode(shape: type[T], value: T) -> str:
 
 
 def decode(shape: type[T], text: str | bytes) -> T:
-    return cast(T, _adapter(cast(Any, shape)).validate_json(text))
+    """Stored values are frozen, so those who ask for the same text can share one."""
+    return cast(T, _decoded(cast(Any, shape), text))
+
+
+@lru_cache(maxsize=128)
+def _decoded(shape: Any, text: str | bytes) -> Any:
+    return _adapter(shape).validate_json(text)

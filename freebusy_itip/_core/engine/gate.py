@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.engine.authority import tier_of, tier_to_move
@@ -148,16 +149,9 @@ class Gate:
             return Refusal.NOT_HELD
         place = thread.booking.main.place if thread.booking else ""
         text = mail.text.partition(SIGNATURE_MARK)[0].replace(place, "")  # less the owner's own words
-        stated = {
-            label for zone in (rules.zone, *(w.zone for w in writers)) for label in self._labels_of(zone)
-        }
+        zones = (rules.zone, *(writer.zone for writer in writers))
+        stated = {label for zone in zones for label in _labels_of(zone, self.facts.now.year)}
         return Refusal.INVENTED_ZONE if zone_labels_in(text) - stated else None
-
-    def _labels_of(self, zone: ZoneInfo) -> set[str]:
-        year = self.facts.now.year
-        return {
-            zone_label(datetime(y, m, 15, tzinfo=UTC), zone) for y in (year, year + 1) for m in range(1, 13)
-        }
 
     def _of_tier(self, needed: Tier | None) -> Refusal | None:
         tier = tier_of(self.after, self.facts.rules, self.facts.people)
@@ -184,3 +178,9 @@ class Gate:
 
     def _booked_time(self, thread: Thread) -> set[Span]:
         return set(coming_times(thread.booking, self.facts.rules, self.facts.now))
+
+
+@lru_cache(maxsize=256)
+def _labels_of(zone: ZoneInfo, year: int) -> frozenset[str]:
+    months = (datetime(y, m, 15, tzinfo=UTC) for y in (year, year + 1) for m in range(1, 13))
+    return frozenset(zone_label(month, zone) for month in months)

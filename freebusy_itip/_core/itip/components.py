@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from icalendar import Calendar, Component, Event
+from icalendar.parser import Contentline
 
 from freebusy_itip._core.itip.text import Text, one_line
 from freebusy_itip._core.itip.write_times import TimeWriter, utc_value
 from freebusy_itip._core.model.booking import Booking, Instance, Method, Timing
 
 _PRODUCT = "-//freebusy//freebusy-itip//EN"
+_WIDTH = 74  # and the space that starts a folded line makes 75
 
 
 def calendar_text(components: Iterable[Component], method: Method | None = None) -> str:
@@ -19,7 +21,14 @@ def calendar_text(components: Iterable[Component], method: Method | None = None)
     if method:
         calendar.add("METHOD", method.value)
     calendar.subcomponents.extend(components)
-    return str(calendar.to_ical().decode())
+    return "".join(f"{_folded(line)}\r\n" for line in calendar.content_lines() if line)
+
+
+def _folded(line: Contentline) -> str:
+    """As icalendar folds it, but that goes letter by letter, and a stored thread is one very long line."""
+    if line.isascii() and "\\" not in line and "^" not in line:
+        return "\r\n ".join(line[at : at + _WIDTH] for at in range(0, len(line), _WIDTH))
+    return str(line.to_ical().decode())  # type: ignore[no-untyped-call]
 
 
 def new_event(uid: str, stamp: datetime) -> Event:

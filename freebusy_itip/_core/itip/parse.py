@@ -57,7 +57,8 @@ def properties(text: str) -> Iterator[tuple[str, vUnknown]]:
         raise BadInput(f"The calendar has more than {_MOST_LINES:,} lines. Send a smaller one.")
     for line in lines:
         if name := _NAME.match(line):
-            yield name[0].upper(), _value(line)
+            is_bare = line[name.end()] == ":"  # most lines are, and parameters are slow to look for
+            yield name[0].upper(), vUnknown(line[name.end() + 1 :]) if is_bare else _value(line)
 
 
 def events_in(calendar: Calendar) -> list[Component]:

@@ -8,6 +8,7 @@ import calendar
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from hashlib import sha256
 from zoneinfo import ZoneInfo
 
@@ -67,7 +68,8 @@ def foreign_vtimezone(definition: Component) -> str:
     return str(copy.to_ical().decode())
 
 
-def _changes(zone: ZoneInfo, since: datetime, until: datetime) -> list[_Change]:
+@lru_cache(maxsize=64)
+def _changes(zone: ZoneInfo, since: datetime, until: datetime) -> tuple[_Change, ...]:
     changes = []
     while since < until:
         later = min(since + _SCAN_STEP, until)
@@ -76,7 +78,7 @@ def _changes(zone: ZoneInfo, since: datetime, until: datetime) -> list[_Change]:
             before, name = _offset(zone, since), later.astimezone(zone).tzname() or zone.key
             changes.append(_Change(wall_time(later, UTC) + before, before, _offset(zone, later), name))
         since = later
-    return changes
+    return tuple(changes)
 
 
 def _moment_of_change(zone: ZoneInfo, early: datetime, late: datetime) -> datetime:
@@ -90,7 +92,7 @@ def _offset(zone: ZoneInfo, instant: datetime) -> timedelta:
     return instant.astimezone(zone).utcoffset() or timedelta()
 
 
-def _yearly_rule(changes: list[_Change], years: range) -> str | None:
+def _yearly_rule(changes: tuple[_Change, ...], years: range) -> str | None:
     """The rule, such as the last Sunday of March, that gives exactly these changes, one each year."""
     shapes = {(c.before, c.after, c.onset.month, c.onset.weekday(), c.onset.time()) for c in changes}
     if [change.onset.year for change in changes] != list(years) or len(shapes) != 1:

@@ -13,6 +13,8 @@ class Span:
     end: datetime  # exclusive, so back-to-back meetings do not clash
 
     def __post_init__(self) -> None:
+        if self.start.tzinfo is UTC and self.end.tzinfo is UTC:
+            return
         if self.start.tzinfo is None or self.end.tzinfo is None:
             raise ValueError("a span needs instants, not wall times")
         # Python compares and subtracts times of one zone by the wall clock, which is wrong at a clock change.
