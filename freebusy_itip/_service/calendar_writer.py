@@ -1,11 +1,15 @@
 """Making one write to the calendar, conditionally, so that making it twice or late harms nothing."""
 
+from collections.abc import Sequence
+
 from freebusy_itip._adapters.calendars.port import Conflict, StoredEvent
+from freebusy_itip._core.engine.edits import is_news
 from freebusy_itip._core.itip.calendar_copy import EventCopy, booking_event, hold_event, read_event
 from freebusy_itip._core.model.effects import CalendarWrite, DeleteEvent, PutBooking, PutHold
 from freebusy_itip._core.model.errors import TryLater
 from freebusy_itip._core.model.inputs import CalendarEdit, EventChanged, EventDeleted
 from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Hold
 from freebusy_itip._service.watch import Watch
 from freebusy_itip._service.workplace import Workplace
 
@@ -38,6 +42,12 @@ class CalendarWriter:
     def is_written(self, put: PutHold | PutBooking) -> bool:
         return self._bears(self._calendars.read(put.uid), put)
 
+    def shows(self, holds: Sequence[Hold]) -> bool:
+        """Whether the owner has left each where it was."""
+        stored = self._calendars.poll([hold.uid for hold in holds])
+        copies = [(hold, self._copy(stored[hold.uid])) for hold in holds]
+        return all(copy.span == hold.span and not copy.cancelled for hold, copy in copies)
+
     def _delete(self, deletion: DeleteEvent) -> None:
         if stored := self._calendars.read(deletion.uid):
             self._calendars.delete(stored)
@@ -55,7 +65,7 @@ class CalendarWriter:
         elif not put.previous:
             self._expect_hold(stored, put.uid, put.over_hold)
         elif put.previous.span != put.booking.span:
-            self._expect_booking(stored, put.uid, {put.previous.span, put.booking.span})
+            self._expect_booking(stored, put, {put.previous.span, put.booking.span})
         if stored:  # otherwise only its details were to change, and the watch deals with its absence
             self._calendars.replace(stored, self._text(put, stored.ical))
 
@@ -80,11 +90,15 @@ class CalendarWriter:
         if copy.span != held:
             raise Overtaken(_EDITED, EventChanged(uid, copy.span))
 
-    def _expect_booking(self, stored: StoredEvent | None, uid: str, spans: set[Span | None]) -> None:
-        seen = self._watch.look(uid, stored)
+    def _expect_booking(self, stored: StoredEvent | None, put: PutBooking, spans: set[Span | None]) -> None:
+        seen = self._watch.look(put.uid, stored)
         if seen is None:
             raise TryLater("A meeting that is to be moved is not on the calendar. I will look again shortly.")
-        if isinstance(seen, EventDeleted) or seen.calendar or seen.span not in spans:
+        if isinstance(seen, EventDeleted) or seen.calendar:
+            raise Overtaken(_EDITED, seen)
+        # A change that means nothing to the thread would only lead to this same step again.
+        before = self._place.store.journal.thread(put.mark.thread, put.mark.revision - 1)
+        if seen.span not in spans and is_news(before, seen):
             raise Overtaken(_EDITED, seen)
 
     def _copy(self, stored: StoredEvent | None) -> EventCopy:
@@ -96,7 +110,7 @@ class CalendarWriter:
 
     def _text(self, put: PutHold | PutBooking, existing: str | None) -> str:
         if isinstance(put, PutHold):
-            return hold_event(put, self._place.now(), existing)
+            return hold_event(put, self._place.now(), existing, self._place.rules.assistant.address)
         return booking_event(put, self._place.rules, self._place.now(), existing)
 
 

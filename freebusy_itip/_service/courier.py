@@ -1,6 +1,7 @@
 """Performing what a thread's steps decided: in order, calendar before mail, and checked again if late."""
 
 import logging
+from datetime import timedelta
 
 from freebusy_itip._adapters.calendars.port import WriteRefused
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
@@ -25,9 +26,12 @@ from freebusy_itip._service.alerts import Alerts
 from freebusy_itip._service.calendar_writer import CalendarWriter, Overtaken
 from freebusy_itip._service.focus_writer import write_focus
 from freebusy_itip._service.steps import Steps, describe
+from freebusy_itip._service.watch import Watch
 from freebusy_itip._service.workplace import Workplace
 
 log = logging.getLogger(__name__)
+
+_DOUBT_LASTS = timedelta(minutes=10)  # after that, a needless reminder is better than none
 
 
 class MailWaits(TryLater):
@@ -37,7 +41,7 @@ class MailWaits(TryLater):
 class Courier:
     def __init__(self, workplace: Workplace, steps: Steps, writer: CalendarWriter, alerts: Alerts) -> None:
         self._place, self._store, self._steps, self._writer = workplace, workplace.store, steps, writer
-        self._alerts = alerts
+        self._alerts, self._watch = alerts, Watch(workplace)
 
     def threads_with_writes(self) -> set[str]:
         return {thread_id for thread_id in self._store.outbox.threads() if self._writes(thread_id)}
@@ -122,18 +126,21 @@ class Courier:
         calendars, now, held = self._place.calendars, self._place.now(), [hold.span for hold in thread.holds]
         if any(min(hold.expires, hold.span.start) <= now for hold in thread.holds):
             return False
-        if None in calendars.poll([hold.uid for hold in thread.holds]).values():
+        if not self._writer.shows(thread.holds):
             return False
         busy = calendars.busy(hull(held), thread.event_uids)
         return not any(span.overlaps(taken) for span in held for taken in busy)
 
     def _send(self, thread_id: str, job: Job, mail: SendMail) -> None:
+        self._store.database.check_room()  # a mail that cannot be recorded as sent would go with every pass
         try:
             sent = self._place.sender.send(mail, self._place.now())
         except TryLater as error:
+            self._alerts.mail_fails(error)
             raise MailWaits(str(error)) from error
         with self._store.database.transaction():
             self._store.outbox.done(job)
+            self._alerts.mail_works()
             if sent.message_id:
                 self._store.outbox.note_renamed(sent.message_id, mail.message_id)
             if sent.refused:
@@ -149,6 +156,8 @@ class Courier:
         if now >= reminder.until or not all(booked):
             self._drop(thread_id, job, Verdict.DISCARDED, "it is out of date")
             return
+        if any(self._may_be_deleted(of) for of, _ in reminder.about):
+            return
         if texter:
             try:
                 texter.send(reminder.subject, reminder.text)
@@ -163,6 +172,12 @@ class Courier:
             job,
             SendMail(reminder.message_id, rules.assistant, (reminder.to,), reminder.subject, reminder.text),
         )
+
+    def _may_be_deleted(self, thread_id: str) -> bool:
+        """Its event has been seen missing, and the next look will tell."""
+        booking = self._store.journal.thread(thread_id).booking
+        since = self._watch.missing_since(booking.uid) if booking else None
+        return since is not None and self._place.now() < since + _DOUBT_LASTS
 
     def _drop(self, thread_id: str, job: Job, verdict: Verdict, reason: str) -> None:
         self._store.outbox.drop(job)

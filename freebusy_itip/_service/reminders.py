@@ -167,10 +167,9 @@ class Reminders:
         store, queued = self._place.store, self._on_its_way()
         if not queued or store.outbox.jobs(queued.thread):
             return
-        verdicts = [line.verdict for line in store.audit.lines() if line.thread == queued.thread]
         with self._notebook.transaction():
             self._notebook.forget(_ON_ITS_WAY)
-            if verdicts[-1:] != [Verdict.DISCARDED]:
+            if store.audit.last_verdict(queued.thread) is not Verdict.DISCARDED:
                 self._notebook.remember(_LAST_EVENING, queued.day.isoformat())
                 for thread_id, made in queued.notes:
                     self._notebook.remember(f"told note {thread_id}", stamp(made))
@@ -179,7 +178,7 @@ class Reminders:
         since = min(now, self._at(self._last_evening() or date(1970, 1, 1), time.min))
         saved = [
             (thread, note)
-            for thread in self._journal.with_events(since)
+            for thread in self._journal.with_saved_note(since)
             if (note := thread.saved_note)
             and note.made <= made_by
             and self._notebook.recall(f"told note {thread.id}") != stamp(note.made)

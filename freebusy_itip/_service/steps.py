@@ -71,9 +71,9 @@ class Steps:
     def is_fresh(self, thread_id: str, revision: int) -> bool:
         """Decided by this process within the last minute, so the calendar need not be checked again."""
         entry = self._taken_here.get(thread_id)
-        return bool(
-            entry and entry.thread.revision == revision and self._place.now() - entry.at <= _STILL_FRESH
-        )
+        if entry is None or entry.thread.revision != revision:
+            return False
+        return entry.at <= self._place.now() <= entry.at + _STILL_FRESH  # a clock may be set back
 
     def forget(self, thread_id: str) -> None:
         self._taken_here.pop(thread_id, None)

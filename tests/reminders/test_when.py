@@ -78,6 +78,19 @@ def test_reminders_die_with_a_cancellation(office):
     assert at(office, jan(13, "17:00")) + at(office, jan(14, "15:30")) == []
 
 
+@pytest.mark.parametrize(("then", "count"), [("gone", 0), ("back", 1), ("unknown", 1)])
+def test_a_reminder_waits_for_the_second_look_at_a_missing_event(office, then, count):
+    uid = office.book().event.uid
+    stored = office.app.read(uid)
+    office.app.delete("Work", uid)
+    assert at(office, jan(14, "15:30")) == []
+    office.app.down = then == "unknown"
+    if then == "back":
+        office.app.put("Work", uid, stored.ical)
+    sent = at(office, jan(14, "15:40"))
+    assert len([mail for mail in sent if "cancelled" not in mail.subject.lower()]) == count
+
+
 def test_a_paused_thread_is_still_reminded_of(office):
     request = office.book()
     office.writes(DANA, [LUKAS], "@agent stop", cc=[AGENT], after=request)

@@ -149,7 +149,25 @@ def test_an_update_that_the_server_applies_to_its_own_copy_is_no_drag(office, ca
     assert [event.start for event in office.ours(calendar=calendar)] == [LATER]
 
 
+def test_their_meeting_moves_on_from_a_time_that_the_server_applied_and_we_did_not_accept(office, theirs):
+    office.configure(tier=3)
+    office.busy(LATER, 30)
+    office.edit(theirs, start=LATER)
+    office.deliver(office.invitation(LATER, sequence=1))
+    reply, _note = office.deliver(office.invitation(LATEST, sequence=2))
+    assert (reply.event.start, office.booked()) == (LATEST, [LATEST])
+
+
 # Deletions
+
+
+def test_their_meeting_is_written_afresh_if_they_move_it_just_as_it_is_deleted(office, theirs):
+    office.configure(tier=3)
+    office.app.delete("Work", theirs)
+    office.wait(minutes=1)
+    sent = office.deliver(office.invitation(LATER, sequence=1))
+    answers = [answers_in(mail.event)[DANA] for mail in sent if mail.method]
+    assert (answers[-1], office.booked()) == ("ACCEPTED", [LATER])
 
 
 def test_a_deletion_cancels_on_the_second_look(office, uid):

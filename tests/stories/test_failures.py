@@ -6,8 +6,10 @@ from datetime import timedelta
 import pytest
 
 from freebusy_itip import TryLater
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.writing.times import span_text
 from tests.support.office import INTRODUCTION, Office
-from tests.support.people import AGENT, DANA, LUKAS, PRIYA, SAM
+from tests.support.people import AGENT, DANA, LUKAS, PACIFIC, PRIYA, SAM
 
 
 class Crash(BaseException):
@@ -175,3 +177,27 @@ def test_a_mail_loop_ends_at_the_daily_limit(office):
     for _ in range(15):
         office.replies(LUKAS, last, "What times does Dana have?")
     assert (len(office.sent_to(LUKAS)), len(office.sent_to(DANA))) == (10, 1)
+
+
+def test_an_offer_whose_hold_was_dragged_before_its_writing_was_recorded_is_made_afresh(office, monkeypatch):
+    fail_at(monkeypatch, office, 3, TryLater("No reply came."), after_it_worked=True)
+    with pytest.raises(TryLater):
+        office.writes(DANA, [LUKAS], INTRODUCTION, cc=[AGENT])
+    first = office.ours()[0]
+    office.edit(first.uid, start=first.start + timedelta(days=30))
+    office.wait(minutes=5)
+    (offer,) = office.sent
+    assert [row[3:] for row in offer.rows] == [
+        span_text(Span(hold.start, hold.end), PACIFIC) for hold in office.ours()
+    ]
+
+
+def test_a_clock_that_is_set_back_does_not_make_an_old_decision_fresh(office, monkeypatch):
+    offer = office.introduce()
+    taken = office.held()[1]
+    fail_at(monkeypatch, office, 1, TryLater("Down."), after_it_worked=False)
+    with pytest.raises(TryLater):
+        office.replies(LUKAS, offer, "B")
+    office.busy(taken, 30)
+    office.wait(minutes=-30)
+    assert (office.booked(), office.sent_to(LUKAS, "REQUEST")) == ([], [])

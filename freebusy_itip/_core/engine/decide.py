@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from freebusy_itip._core.engine import (
+    adoption,
     answers,
     clock,
     delivery,
@@ -39,6 +40,7 @@ _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
     told.EventDeleted: edits.on_deleted,
     told.Undelivered: delivery.on_undelivered,
     told.OfferOutdated: delivery.on_offer_outdated,
+    told.Adopt: adoption.on_adopt,
     told.Alert: delivery.on_alert,
     told.Remind: reminders.on_remind,
     told.OwnerFocuses: focus.on_focus,
@@ -100,6 +102,8 @@ def _step(turn: Turn) -> Step:
     on_calendar = turn.on_calendar
     if after.booking != on_calendar.booking and not turn.times_of(on_calendar.booking):
         on_calendar = replace(on_calendar, booking=None)  # a meeting that took place stays on the calendar
+    if after.live_booking and after.live_booking.uid in turn.deleted:
+        on_calendar = replace(on_calendar, booking=None)  # it is agreed anew, and there is no event to change
     return Step(
         after,
         (

@@ -52,6 +52,7 @@ def on_deleted(turn: Turn, deletion: EventDeleted) -> None:
             ask_owner(turn, Reason.VANISHED, Cancel())
         else:
             turn.record("The owner deleted the event.")
+            turn.deleted.add(booking.uid)
             bookings.cancel(turn, replace(booking, elsewhere=None), "You deleted it, so I have told them.")
 
 

@@ -38,6 +38,7 @@ class Turn:
         self.facts, self.rules, self.now = facts, facts.rules, facts.now
         self.thread = thread
         self.on_calendar = thread  # the thread as the calendar shows it; writes are the difference
+        self.deleted: set[str] = set()  # by the owner, whose app may only have marked them cancelled
         self.mails: list[SendMail] = []
         self.reminders: list[SendReminder] = []
         self.question_notes: set[str] = set()

@@ -29,4 +29,5 @@ def hold_puts(thread: Thread) -> list[PutHold]:
 
 
 def _mark(thread: Thread) -> Mark:
-    return Mark(thread.id, thread.revision, tuple(guest.person for guest in thread.guests))
+    guests = tuple(guest.person for guest in thread.guests)
+    return Mark(thread.id, thread.revision, guests, thread.subject, thread.introduced, thread.length)
