@@ -119,7 +119,7 @@ def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
             continue
         if phrase := phrases.get(at):
             phrase_end = phrase.end
-        elif at >= rivals_end and (link := _link(sentence, at) or _contrast(clause, at, phrases)):
+        elif at >= rivals_end and (link := _link(sentence, at) or _unmarked_link(clause, at, phrases)):
             if at >= link_end or link[0] not in ("so", "except"):  # "as long as" is one link
                 yield from _closed(clause, at)
                 clause, link_end = Clause(sentence, at, _stronger(clause, link[0])), link[1]
@@ -142,6 +142,14 @@ def _link(sentence: Sentence, at: int) -> tuple[str, int] | None:
         return "except", marks["but"].end
     links = [(tag, marks[tag].end) for tag in _LINKS if tag in marks]
     return max(links, key=lambda link: link[1], default=None)
+
+
+def _unmarked_link(clause: Clause, at: int, phrases: dict[int, Phrase]) -> tuple[str, int] | None:
+    """In "cancel the slot you were holding", the past tense is another clause's."""
+    cursor = Cursor(clause.sentence, at)
+    if clause.has("cancel") and cursor.sees("speaker", "you") and "past" in cursor.marks(1):
+        return "so", at
+    return _contrast(clause, at, phrases)
 
 
 def _contrast(clause: Clause, at: int, phrases: dict[int, Phrase]) -> tuple[str, int] | None:

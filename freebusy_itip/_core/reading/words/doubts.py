@@ -36,7 +36,7 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
     wanted = [clause for clause in clauses if clause.stance is Stance.YES and clause.whens]
     if any(clause.stance is Stance.TORN and clause.whens for clause in clauses):
         return Doubt.UNEXPLAINED
-    if any(clause.all(Stray) and not (clause.link == "if" and found.picks) for clause in wanted):
+    if any(_has_stray_time(clause, found) for clause in wanted):
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
@@ -49,6 +49,12 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
     if is_hedged(clauses, wanted, firm=bool(found.picks), timed=bool(found.times)):
         return Doubt.TENTATIVE
     return Doubt.UNEXPLAINED if wanted and _is_taken_back(wanted[-1], clauses) else None
+
+
+def _has_stray_time(clause: Clause, found: Findings) -> bool:
+    is_count = clause.has("of") and not clause.has("yes", "good") and len(clause.phrases) == 1  # "of the 14"
+    is_harmless = (clause.link == "if" and found.picks) or (is_count and (found.picks or found.times))
+    return clause.names(Stray) and not is_harmless
 
 
 def _may_ask_for_another_time(clause: Clause) -> bool:

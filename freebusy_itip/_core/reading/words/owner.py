@@ -48,7 +48,7 @@ def _wavers(message: Message) -> bool:
     first = next(iter(_spoken(message)), None)
     if first is None or message.context.booked or message.found.proposes:
         return False
-    return first.has("unsure", "hedge", "maybe", "query") and not first.has("social", "pleasantry", "past")
+    return first.has(*_WAVERING, "query") and not first.has("social", "pleasantry", "past")
 
 
 def _is_about_booking(clause: Clause, is_friendly: bool) -> bool:

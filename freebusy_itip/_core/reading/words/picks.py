@@ -29,14 +29,10 @@ class Offer:
 
     def answer(self, clauses: list[Clause], slots: list[Slot]) -> list[Slot]:
         """Notes picks and refusals, and returns the wanted slots that are no row."""
-        for slot in slots:
-            if (
-                slot.stance is Stance.NO
-                and slot.clause.link != "if"
-                and (slot.days or slot.clock or slot.part)
-            ):
-                self._found.refused |= set(self._covered(slot))
         self._take_letters(clauses)
+        for slot in slots:
+            if slot.stance is Stance.NO and slot.clause.link != "if":
+                self._refuse(slot)
         wanted = [slot for slot in slots if slot.stance is Stance.YES]
         if self._found.picks:
             left = [slot for slot in wanted if not self._goes_with_letter(slot)]
@@ -57,6 +53,12 @@ class Offer:
         """The start of the one row under discussion."""
         picks = list(dict.fromkeys(self._found.picks))
         return self._scene.wall(self._rows[picks[0]].span.start) if len(picks) == 1 else None
+
+    def _refuse(self, slot: Slot) -> None:
+        if slot.days or slot.clock:
+            self._found.refused |= set(self._covered(slot))
+        elif slot.part:  # "most mornings are bad" gives way to a row that they name
+            self._found.refused |= set(self._covered(slot)) - set(self._found.picks)
 
     def _take_letters(self, clauses: list[Clause]) -> None:
         for clause in sorted(clauses, key=lambda clause: not clause.affirms("prefer")):

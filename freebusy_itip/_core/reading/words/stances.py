@@ -5,6 +5,7 @@ from itertools import pairwise
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part
 from freebusy_itip._core.reading.words.phrases.days import Days
+from freebusy_itip._core.reading.words.phrases.lengths import Length
 from freebusy_itip._core.reading.words.phrases.rows import Rows
 from freebusy_itip._core.reading.words.verdicts import own_stance
 
@@ -62,7 +63,9 @@ def _make_exception(rule: Clause, clause: Clause) -> None:
 def _take_verdict(clause: Clause, verdict: Clause) -> None:
     """ "A: no", "Monday? Impossible", "as for B, that is hard"."""
     is_attached = verdict.link in (",", ":") or (not verdict.link and clause.sentence.is_question)
-    is_about_it = not verdict.whens and (verdict.link == ":" or not (verdict.strange or verdict.has("ask")))
+    is_about_it = not (verdict.whens or verdict.names(Length)) and (
+        verdict.link == ":" or not (verdict.strange or verdict.has("ask"))
+    )
     if _is_open(clause) and is_attached and is_about_it and verdict.stance in (Stance.YES, Stance.NO):
         clause.stance = verdict.stance
 

@@ -117,7 +117,7 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
         return Stance.ASIDE
     if _is_wide(clause) and clause.has("meeting") and "take" in clause.sentence.tags:
         return Stance.UNKNOWN if clause.is_about_a_thing else Stance.YES
-    is_told = clause.has("whereabouts", "narration") and not _sets_a_limit(clause)
+    is_told = clause.has("whereabouts", "narration", "errand") and not _sets_a_limit(clause)
     is_plain = not (clause.strange or is_told or _is_of_a_thing(clause))
     return Stance.BARE if is_plain else Stance.UNKNOWN
 

@@ -125,7 +125,8 @@ def _comes_before_when(cursor: Cursor) -> bool:
         if other is None or other.marked:
             return other is not None
     ahead.take("on")
-    return ahead.sees("weekday", "today", "zone", "your_zone", "my_zone", "this_part")
+    is_zone = ahead.sees("loose_zone") and ahead.token().raw[0].isupper()
+    return is_zone or ahead.sees("weekday", "today", "zone", "your_zone", "my_zone", "this_part")
 
 
 def _is_judged(cursor: Cursor) -> bool:

@@ -9,6 +9,7 @@ from freebusy_itip._core.reading.words.tokens import Kind
 _NUMERIC = re.compile(r"(\d\d?)([./])(\d\d?)(?:\2(\d\d|20\d\d))?")
 _ISO = re.compile(r"(20\d\d)-(\d\d)-(\d\d)")
 _RECENT = timedelta(120)  # a date with no year that went by this lately is past, and not next year's
+_MOST_ROWS = 3
 _SOON = timedelta(14)
 _CLOCK_TAGS = ("roughly", "meridiem", "oclock", "unit", "minutes_after_hour")
 
@@ -115,7 +116,10 @@ def _day_alone(cursor: Cursor, today: date, weekday: int | None, plain_will_do: 
     coming = next(d for n in range(93) if (d := today + timedelta(n)).day == number)
     if weekday is None:
         # "The second" is a row, and "the 2nd" may be: rows are read first.
-        return (coming,) if token.kind is Kind.NUMBER and (is_ordinal or plain_will_do) else None
+        is_spelled = is_ordinal and after_article and number > _MOST_ROWS
+        return (
+            (coming,) if is_spelled or (token.kind is Kind.NUMBER and (is_ordinal or plain_will_do)) else None
+        )
     if token.kind is not Kind.NUMBER and not (is_ordinal or after_article):
         return None
     fits_weekday = coming.weekday() == weekday and coming - today <= _SOON

@@ -40,8 +40,9 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
         return Zone(owners, Said.WHEREABOUTS) if _names_owner(cursor, scene) else None
     is_answer = scene.context.asked_zone and not cursor.follows("no_zone_lead")
     if cursor.sees("your_zone") and (is_answer or _labels_a_time(cursor, after_clock)):
+        said = Said.WHEREABOUTS if cursor.follows("whereabouts") else Said.YOURS  # "I'm on your time"
         cursor.take("your_zone")
-        return Zone(owners, Said.YOURS)
+        return Zone(owners, said)
     if cursor.take("my_zone") or (after_clock and cursor.take("mine")):
         return Zone((), Said.MINE)
     return (
