@@ -60,7 +60,7 @@ def moves_in(message: Message) -> list[Clause]:
         for clause in message.saying("move")
         if not (
             clause.has("business", "story", "farewell", "decline", "for_good")
-            or (clause.is_about_a_thing and not clause.has("meeting"))
+            or ((clause.is_about_a_thing or clause.has("whereabouts")) and not clause.has("meeting"))
         )
         and (clause.has("rebook") or clause.strange < 1 + 2 * clause.has("meeting") + clause.has("request"))
     ]
@@ -80,6 +80,7 @@ def refuses_the_offer(message: Message) -> bool:
     if message.saying("none_fit") or found.refused >= {row.letter for row in message.context.offered}:
         return True
     refusals = [c for c in message.clauses if c.stance is Stance.NO and not c.whens and c.link != "if"]
+    refusals = [clause for clause in refusals if not clause.has("medium", "thing")]
     plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
     plain += [clause for clause in refusals if found.days and not (clause.strange or clause.start)]
     others = [c for c in message.saying("other_time") if not c.has("correction", "social")]

@@ -73,7 +73,9 @@ def _wants_something(message: Message) -> bool:
     """Whether the business in a friendly note is more than a passing mention."""
     topics = [clause for clause in message.clauses if clause.has("business", "booking_link")]
     return asks_something_else(message) or any(
-        clause.strange < 2 and not clause.has("social") and clause.sentence.tags.isdisjoint(("past", "story"))
+        clause.strange < 2
+        and not clause.has("social", "meet", "neutral")
+        and clause.sentence.tags.isdisjoint(("past", "story"))
         for clause in topics
     )
 

@@ -93,7 +93,8 @@ def _leads_to_a_request(clause: Clause, after: Clause) -> bool:
 
 def _is_bare_remark(sentence: list[Clause]) -> bool:
     """ "B. Probably." and "Not sure yet, though." can only be about the answer."""
-    return not any(
+    is_short = sentence[-1].end <= _TERSE + 4 or any(clause.has("unsure") for clause in sentence)
+    return is_short and not any(
         clause.strange or clause.phrases or clause.has("ask", "social", "errand") for clause in sentence
     )
 
@@ -129,7 +130,7 @@ def _objects(clause: Clause, answer: Clause) -> bool:
     if (
         clause.whens
         or clause.link in ("if", "or")
-        or clause.has("afterwards", "otherwise", "invite", "business", "for_you")
+        or clause.has("afterwards", "otherwise", "invite", "business", "for_you", "medium")
     ):
         return False
     is_refusal = clause.stance in (Stance.NO, Stance.TORN)

@@ -97,7 +97,7 @@ def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
 
 
 def _wish(clause: Clause, denied: bool) -> Stance:
-    if _is_of_a_thing(clause):
+    if _is_of_a_thing(clause) or _moves_something_else(clause):
         return Stance.UNKNOWN
     if denied:
         is_doubled = clause.negations > 1 and not clause.sentence.has_habit("double_negation")
@@ -131,6 +131,12 @@ def _sets_a_limit(clause: Clause) -> bool:
 def _names_several(clause: Clause) -> bool:
     lettered = [rows for rows in clause.all(Rows) if rows.letters]
     return max(len(lettered), len(clause.all(Days)), len(clause.all(Clock))) > 1
+
+
+def _moves_something_else(clause: Clause) -> bool:
+    """ "We're moving to a new system next month"."""
+    is_ours = clause.has("yes", "good", "rebook", "meeting", "request") or clause.sentence.is_question
+    return clause.has("move") and bool(clause.whens and clause.strange) and not is_ours
 
 
 def _is_unknown_order(clause: Clause) -> bool:
