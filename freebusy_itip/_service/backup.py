@@ -51,7 +51,8 @@ def _drop_letters(copy: Store, now: datetime) -> Iterator[str]:
     for letter in copy.inbox.letters():
         mail = read_mail(copy.inbox.raw(letter.key))
         copy.inbox.mark_handled(letter.key, now)
-        yield f"I may not have answered “{mail.subject}”, from {mail.sender.address if mail.sender else 'nobody'}."
+        sender = mail.sender.address if mail.sender else "nobody"
+        yield f"I may not have answered “{mail.subject}”, from {sender}."
 
 
 def _drop_jobs(copy: Store) -> Iterator[str]:

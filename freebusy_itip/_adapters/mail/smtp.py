@@ -79,8 +79,9 @@ class SmtpSender:
             with closing(self._connect()) as client:
                 self._prepare(client)
                 sent = self._transact(client, mail, content)
-                with suppress(OSError):  # the mail's fate is settled, whatever becomes of QUIT
-                    client.quit()
+                # Its reply is not awaited: until the mail is recorded as sent, a kill would repeat it.
+                with suppress(OSError):
+                    client.putcmd("quit")
                 return sent
         except smtplib.SMTPResponseException as error:
             reply = f"{error.smtp_code} {connection.quotable(error.smtp_error)}"

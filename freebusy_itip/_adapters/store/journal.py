@@ -24,7 +24,6 @@ _LOOKUPS = (
     "threads_by_wake ON threads (wake_at) WHERE wake_at IS NOT NULL",
     "threads_waiting ON threads (waits) WHERE waits IS NOT NULL",
     "threads_with_focus ON threads (focus_ends) WHERE focus_ends IS NOT NULL",
-    "threads_with_saved_note ON threads (id) WHERE has_saved_note",
     "audit_by_thread ON audit (thread)",
     "recent_mail_by_time ON recent_mail (at)",
     "commitments_by_end ON commitments (ends)",
@@ -89,7 +88,7 @@ class Journal:
         return self._threads("WHERE id IN (SELECT thread FROM commitments WHERE ends > ?)", stamp(now))
 
     def with_saved_note(self, since: datetime) -> list[Thread]:
-        has_events = "EXISTS (SELECT 1 FROM commitments WHERE thread = id AND ends > ?)"
+        has_events = "id IN (SELECT thread FROM commitments WHERE ends > ?)"
         return self._threads(f"WHERE has_saved_note AND {has_events}", stamp(since))
 
     def with_focus(self, now: datetime) -> list[Thread]:
