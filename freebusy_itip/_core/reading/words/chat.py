@@ -91,8 +91,13 @@ def asks_something_else(message: Message) -> bool:
         )
         or (clause.has("yes", "good") and not (clause.strange or clause.has("errand", "business", "query")))
     }
-    asking = (c for c in message.clauses if c.sentence.is_question or (c.has("request") and c.strange))
+    asking = (c for c in message.clauses if c.sentence.is_question or _is_an_order(c))
     return any(id(clause.sentence) not in about_time for clause in asking)
+
+
+def _is_an_order(clause: Clause) -> bool:
+    """Not "please tell Arthur that I tried his diner"."""
+    return clause.has("request") and bool(clause.strange) and not clause.has("story", "social")
 
 
 def _asks_about_a_row(clause: Clause) -> bool:

@@ -118,6 +118,9 @@ def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
         if at < phrase_end:
             continue
         if phrase := phrases.get(at):
+            if _replaces(clause, phrase):
+                yield from _closed(clause, at)
+                clause = Clause(sentence, at, "so")
             phrase_end = phrase.end
         elif at >= rivals_end and (link := _link(sentence, at) or _unmarked_link(clause, at, phrases)):
             if at >= link_end or link[0] not in ("so", "except"):  # "as long as" is one link
@@ -150,6 +153,12 @@ def _unmarked_link(clause: Clause, at: int, phrases: dict[int, Phrase]) -> tuple
     if clause.has("cancel") and cursor.sees("speaker", "you") and "past" in cursor.marks(1):
         return "so", at
     return _contrast(clause, at, phrases)
+
+
+def _replaces(clause: Clause, phrase: Phrase) -> bool:
+    """The second day of "statt Mittwoch den Donnerstag" starts a clause."""
+    is_alike = isinstance(phrase.meaning, Days | Clock | Rows) and clause.names(type(phrase.meaning))
+    return clause.link == "except" and clause.has("instead_of") and is_alike
 
 
 def _contrast(clause: Clause, at: int, phrases: dict[int, Phrase]) -> tuple[str, int] | None:

@@ -44,6 +44,8 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_ZONE  # "at 3, which is 9 for you"
     if found.picks and any(map(_may_ask_for_another_time, clauses)):
         return Doubt.WHICH_TIME
+    if found.picks and any(map(_asks_for_others, clauses)):
+        return Doubt.WHICH_ROW
     if not found.picks and wanted and wanted[0].sentence.is_question:  # what led up to it is no hedge
         clauses = list(dropwhile(lambda clause: clause.sentence is not wanted[0].sentence, clauses))
     if is_hedged(clauses, wanted, firm=bool(found.picks), timed=bool(found.times)):
@@ -55,6 +57,12 @@ def _has_stray_time(clause: Clause, found: Findings) -> bool:
     is_count = clause.has("of") and not clause.has("yes", "good") and len(clause.phrases) == 1  # "of the 14"
     is_harmless = (clause.link == "if" and found.picks) or (is_count and (found.picks or found.times))
     return clause.names(Stray) and not is_harmless
+
+
+def _asks_for_others(clause: Clause) -> bool:
+    is_fallback = not clause.sentence.tags.isdisjoint(("if", "or", "otherwise"))
+    is_asked = clause.sentence.is_question or clause.has("request")
+    return clause.affirms("none_fit") and is_asked and not is_fallback
 
 
 def _may_ask_for_another_time(clause: Clause) -> bool:

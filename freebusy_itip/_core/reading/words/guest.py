@@ -81,12 +81,18 @@ def _to_an_offer(message: Message) -> Verdict | None:
     return Intent.PICK
 
 
+def _wants_to_meet(message: Message) -> bool:
+    wishes = [clause for clause in message.saying("meeting") if clause.stance is Stance.YES]
+    is_wished = any(c.has("yes") and not c.strange for c in wishes) and not message.has("business")
+    return bool(message.saying("meet") or message.minutes or is_wished)
+
+
 def _without_a_time(message: Message) -> Verdict:
     found = message.found
     if message.saying("invite"):
         return Intent.WILL_SEND_INVITE
     is_open = not (message.context.offered or message.context.booked)
-    asks = requests_for_times(message) or (is_open and (message.saying("meet") or message.minutes))
+    asks = requests_for_times(message) or (is_open and _wants_to_meet(message))
     states_one = message.context.asked_zone or (message.stated.theirs and not (asks and is_open))
     if message.stated.zones and states_one:
         return Intent.STATE_ZONE

@@ -66,7 +66,9 @@ def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
             continue
         before = latest if latest and latest.shares_clause(run) else wanted
         days_of[run] = days = _days_for(run, before, runs[index + 1 : index + 2])
-        if days and (days.clause.stance is run.clause.stance or days.shares_clause(run)):
+        if days and (
+            days.clause.stance is run.clause.stance or days.shares_clause(run) or _has_a_gap(days, run)
+        ):
             days.timed = True
     for run in runs:
         if not run.of_days:
@@ -156,12 +158,21 @@ def _lends_its_day(days: _Run, times: _Run) -> bool:
         return not days.timed and days.clause.stance is not Stance.NO and same_sentence and is_setting
     if any(isinstance(p.meaning, Days) and (p.meaning.past or p.meaning.wide) for _, p in days.items):
         return same_sentence and days.clause.stance is times.clause.stance
-    if days.timed or days.clause.stance is Stance.YES or days.clause.has("topic"):
+    if days.timed or _has_a_gap(days, times) or days.clause.stance is Stance.YES or days.clause.has("topic"):
         return not days.clause.has("past")
     # "On Monday I'm back at my desk, and free after 4"
     is_scene = times.clause.link in ("and", "so") if same_sentence else _follows_on(days, times)
     is_neutral = days.clause.stance is Stance.UNKNOWN and not days.clause.negations
     return (same_sentence and days.clause.stance is times.clause.stance) or (is_scene and is_neutral)
+
+
+def _has_a_gap(days: _Run, times: _Run) -> bool:
+    """ "I'm with clients on Wednesday, but I could call at 4:30"."""
+    busy, free = days.clause, times.clause
+    is_next = busy.sentence is free.sentence and busy.end >= free.start - 1 and free.link == "but"
+    is_denied = any("not" in marks for marks in busy.sentence.marks[busy.start : busy.end])
+    is_theirs = busy.has("speaker") and len(days.items) == 1 and not is_denied
+    return is_next and is_theirs and times.has_clock and free.stance is Stance.YES and not free.names(Days)
 
 
 def _follows_on(days: _Run, times: _Run) -> bool:

@@ -66,6 +66,7 @@ def _take_verdict(clause: Clause, verdict: Clause) -> None:
     is_about_it = not (verdict.whens or verdict.names(Length)) and (
         verdict.link == ":" or not (verdict.strange or verdict.has("ask"))
     )
+    is_about_it = is_about_it and not (verdict.has("busy") and verdict.has("bound"))  # "after the school run"
     if _is_open(clause) and is_attached and is_about_it and verdict.stance in (Stance.YES, Stance.NO):
         clause.stance = verdict.stance
 

@@ -29,7 +29,7 @@ def _is_aside(clause: Clause) -> bool:
     named = [p for p in clause.phrases if isinstance(p.meaning, (*WHEN, Length))]
     if named and all(isinstance(p.meaning, Days) and p.meaning.past for p in named):
         return not clause.has(*_WANTING, "cancel", "decline")
-    if clause.has("other_purpose") or _is_deadline(clause):
+    if clause.has("other_purpose", "almost") or _is_deadline(clause):
         return True
     if not others or (clause.has("invite") and clause.has("invite_for")):
         return False

@@ -29,7 +29,7 @@ def weigh(clauses: list[Clause], is_booked: bool) -> None:
 def _look_back(earlier: list[Clause], clause: Clause) -> None:
     if clause.link == "and":
         _go_on(earlier[-1], clause)
-    if clause.link in ("and", "or"):
+    if clause.link in ("and", "or", ","):
         _complete_list(earlier[-1], clause)
     if clause.has("asks_assent") and not clause.whens:
         _put_forward(earlier)
@@ -39,7 +39,7 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
         _withdraw(earlier, clause)
     is_general = not clause.names(Rows, Days, Clock) and not clause.has("otherwise", "afterwards")
     if clause.stance in (Stance.YES, Stance.NO) and clause.has("those_days") and is_general:
-        _take_up(earlier, clause.stance)
+        _take_up(earlier, clause)
     if _chooses_something_else(earlier[-1], clause):
         clause.stance = Stance.ASIDE
 
@@ -67,9 +67,17 @@ def _complete_list(before: Clause, clause: Clause) -> None:
     if before.phrases[-1].end < before.end or before.negations or clause.negations:
         return
     stances = before.stance, clause.stance
-    if stances == (Stance.YES, Stance.UNKNOWN) and clause.link == "or" and not clause.has("narration"):
-        clause.stance = Stance.YES
-    elif before.stance is Stance.UNKNOWN and not before.strange and not before.has("whereabouts", "speaker"):
+    is_its_time = (
+        clause.link == "," and not before.names(Clock) and isinstance(clause.whens[0].meaning, Clock)
+    )
+    if stances == (Stance.YES, Stance.UNKNOWN) and (clause.link == "or" or is_its_time):
+        clause.stance = clause.stance if clause.has("narration") else Stance.YES
+    elif (
+        clause.link != ","
+        and before.stance is Stance.UNKNOWN
+        and not before.strange
+        and not before.has("whereabouts", "speaker")
+    ):
         before.stance = clause.stance if clause.stance in (Stance.YES, Stance.NO) else before.stance
 
 
@@ -77,8 +85,9 @@ def _put_forward(earlier: list[Clause]) -> None:
     """ "The room is ours on Monday at 3. Does that suit?"."""
     while earlier and not (earlier[-1].whens or earlier[-1].strange > 1 or earlier[-1].has(*_OWN_POINT)):
         earlier = earlier[:-1]
-    for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN and not c.negations):
-        if clause.names(Clock) and not clause.has("busy", "no", "business", "thing"):
+    named = _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN and not c.negations)
+    if not any(clause.has("busy", "no", "business", "thing") for clause in named):
+        for clause in named:
             clause.stance = Stance.YES
 
 
@@ -103,10 +112,11 @@ def _withdraw(earlier: list[Clause], reason: Clause) -> None:
             clause.stance = Stance.NO if reason.stance is Stance.NO else Stance.UNKNOWN
 
 
-def _take_up(earlier: list[Clause], stance: Stance) -> None:
-    """ "I'm at home on Monday and Tuesday, so either day is fine"."""
-    for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN and not c.negations):
-        clause.stance = stance
+def _take_up(earlier: list[Clause], verdict: Clause) -> None:
+    """ "I'm at home on Monday and Tuesday, so either day is fine", "I'm off on Friday, so any time then"."""
+    open_to_it = (Stance.UNKNOWN, Stance.NO) if verdict.link == "so" and verdict.whens else (Stance.UNKNOWN,)
+    for clause in _last_named(earlier, lambda c: c.stance in open_to_it and not c.negations):
+        clause.stance = verdict.stance
 
 
 def _chooses_something_else(before: Clause, clause: Clause) -> bool:

@@ -196,6 +196,11 @@ def _with_bare_minutes(cursor: Cursor, hour: Hour) -> Hour:
     return replace(hour, minute=minute)
 
 
+def is_in_a_code(cursor: Cursor) -> bool:
+    """Whether the number just read runs on into a letter, as in "5B"."""
+    return not cursor.token().joint and cursor.sees("letter") and not cursor.sees("short_meridiem", "to")
+
+
 def _figure(cursor: Cursor) -> Hour | None:
     token = cursor.token()
     if token.kind is not Kind.NUMBER:
@@ -206,7 +211,7 @@ def _figure(cursor: Cursor) -> Hour | None:
         return None
     cursor.at += 1
     hour, minute = int(match[1] or match[3]), int(match[2] or match[4] or 0)
-    if hour > 23 or minute > 59 or cursor.sees("ordinal_suffix"):
+    if hour > 23 or minute > 59 or cursor.sees("ordinal_suffix") or is_in_a_code(cursor):
         return None
     if match[3] and (minute % 5 or not (len(token.text) == 4 or cursor.sees("meridiem"))):
         return None  # a year or a room, not "1500" or "930am"

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from freebusy_itip._core.reading.words.context import Scene
-from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part, SameTime, read_clock, read_part
+from freebusy_itip._core.reading.words.phrases.clocks import (
+    Clock,
+    Part,
+    SameTime,
+    is_in_a_code,
+    read_clock,
+    read_part,
+)
 from freebusy_itip._core.reading.words.phrases.days import Days, read_days
 from freebusy_itip._core.reading.words.phrases.lengths import Duration, Length, Shift, read_length
 from freebusy_itip._core.reading.words.phrases.rows import Rows, read_place_in_list, read_rows
@@ -180,7 +187,13 @@ def _stray(cursor: Cursor) -> Stray | None:
         return None
     cursor.at += 1
     is_in_a_name = cursor.at > 2 and cursor.token(-2).is_capitalised and not cursor.marks(-2)  # "Year 9"
-    if is_in_a_name or cursor.at_unknown_word() or cursor.sees("counted") or cursor.at_unknown_word(-2):
+    if (
+        is_in_a_name
+        or is_in_a_code(cursor)
+        or cursor.at_unknown_word()
+        or cursor.sees("counted")
+        or cursor.at_unknown_word(-2)
+    ):
         return None if token.text.isdigit() else Stray()
     if token.text.isdigit():
         return Stray(int(token.text)) if int(token.text) <= 31 or cursor.sees("meridiem", "oclock") else None

@@ -57,6 +57,9 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
 
 def _labels_a_time(cursor: Cursor, after_clock: bool) -> bool:
     """Not "thanks for your time"."""
+    if cursor.sees("your_side"):  # "3pm on your side", but not "does 3pm work on your side?"
+        lead = Cursor(cursor.sentence, cursor.at - 1)
+        return after_clock or lead.token(-1).kind is Kind.NUMBER or lead.follows("meridiem", "noon", "oclock")
     after_day = cursor.follows("weekday", "today", "month", "ordinal_suffix", "part")
     opens = cursor.token(-1).kind is not Kind.WORD
     return after_clock or after_day or opens or cursor.follows("zone_lead")
