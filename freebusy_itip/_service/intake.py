@@ -50,7 +50,8 @@ class Intake:
 
     def next_batch(self, settle: timedelta, skip: Collection[str]) -> Batch | None:
         """The oldest mail that has settled, and the later words on its thread, which may correct it."""
-        letters = list(dropwhile(lambda one: one.received + settle > self._place.now(), self._queue(skip)))
+        now = self._place.now()  # which is before a mail came, if the clock has been set back
+        letters = list(dropwhile(lambda one: one.received <= now < one.received + settle, self._queue(skip)))
         if not letters:
             return None
         first, batch = self._read[letters[0].key], [letters[0].key]

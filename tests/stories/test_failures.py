@@ -201,3 +201,10 @@ def test_a_clock_that_is_set_back_does_not_make_an_old_decision_fresh(office, mo
     office.busy(taken, 30)
     office.wait(minutes=-30)
     assert (office.booked(), office.sent_to(LUKAS, "REQUEST")) == ([], [])
+
+
+def test_mail_does_not_wait_for_a_clock_that_was_set_back_to_catch_up(office):
+    office.desk.receive(office.mail(DANA, [LUKAS], INTRODUCTION, cc=[AGENT]).as_bytes())
+    office.wait(hours=-2)
+    (offer,) = office.sent
+    assert len(offer.rows) == 3
