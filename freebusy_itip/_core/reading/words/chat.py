@@ -6,6 +6,7 @@ from freebusy_itip._core.reading.words.message import Message
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.rows import Rows
+from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
 
 _SHORT_NOTICE, _LONG_NOTICE = 6, 15  # unknown words
 
@@ -85,14 +86,21 @@ def asks_something_else(message: Message) -> bool:
     about_time = {
         id(clause.sentence)
         for clause in message.clauses
-        if (clause.phrases and clause.stance is not Stance.ASIDE and not _asks_about_a_row(clause))
-        or clause.has(
-            "ask", "move", "cancel", "none_fit", "meet", "pleasantry", "convert", "invite", "other_time"
-        )
-        or (clause.has("yes", "good") and not (clause.strange or clause.has("errand", "business", "query")))
+        if (_names_something(clause) and clause.stance is not Stance.ASIDE and not _asks_about_a_row(clause))
+        or clause.has("ask", "move", "cancel", "none_fit", "pleasantry", "convert", "invite", "other_time")
+        or (clause.has("meet") and not clause.names(Zone))
+        or (clause.has("yes", "good") and not _has_a_topic(clause))
     }
     asking = (c for c in message.clauses if c.sentence.is_question or _is_an_order(c))
     return any(id(clause.sentence) not in about_time for clause in asking)
+
+
+def _names_something(clause: Clause) -> bool:
+    return len(clause.phrases) > sum(zone.said is Said.MENTION for zone in clause.all(Zone))
+
+
+def _has_a_topic(clause: Clause) -> bool:
+    return bool(clause.strange) or clause.has("errand", "business", "query") or clause.names(Zone)
 
 
 def _is_an_order(clause: Clause) -> bool:

@@ -141,6 +141,8 @@ def _objects(clause: Clause, answer: Clause) -> bool:
         or clause.has("afterwards", "otherwise", "invite", "business", "for_you", "medium")
     ):
         return False
+    if clause.has("meanwhile") and not clause.negations:  # "before the day gets away"
+        return False
     is_refusal = clause.stance in (Stance.NO, Stance.TORN)
     if clause.link == "but" and (clause.sentence is answer.sentence or clause.start == 0):
         return is_refusal or clause.cues.get("not") == clause.start + 1

@@ -12,7 +12,7 @@ _WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
 def own_stance(clause: Clause) -> Stance:
     denied = clause.negations > 0 or any(rows.group is Group.NONE for rows in clause.all(Rows))
     is_praise = clause.has("good") and not (clause.strange or clause.has("busy", "well_wishing"))
-    wants = is_praise or clause.has(*_WANTING, "invite_for")
+    wants = is_praise or clause.has(*_WANTING, "invite_for") or _offers_a_time(clause)
     if _is_aside(clause):
         return Stance.ASIDE
     if denied and clause.has("unsure"):
@@ -22,6 +22,14 @@ def own_stance(clause: Clause) -> Stance:
     if clause.has("no", "cancel", "decline"):
         return _refusal(clause, denied, wants)
     return _wish(clause, denied) if wants else _without_a_verdict(clause, denied)
+
+
+def _offers_a_time(clause: Clause) -> bool:
+    """After "I could" or "I suggest", a day and a time are an offer whatever the verb."""
+    if not (clause.has("offering") and clause.names(Days) and clause.names(Clock)):
+        return False
+    is_for_us = clause.has("together") or not (clause.has_an_object or clause.has("being"))
+    return is_for_us and not clause.has("busy", "business", "errand", "thing")
 
 
 def _is_aside(clause: Clause) -> bool:
@@ -147,7 +155,7 @@ def _is_unknown_order(clause: Clause) -> bool:
 
 def _is_far_from_its_verdict(clause: Clause) -> bool:
     """As in "I'd love to hear how the recital goes on Monday"."""
-    if not _names_only_a_day_or_time(clause):
+    if not _names_only_a_day_or_time(clause) or _offers_a_time(clause):
         return False
     first, last = sorted((clause.whens[0].start, clause.first_verdict))
     return sum(first < at < last for at in clause.strange_at) > 1

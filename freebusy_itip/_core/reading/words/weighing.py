@@ -9,6 +9,7 @@ from freebusy_itip._core.reading.words.phrases.clocks import Clock, SameTime
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+from freebusy_itip._core.reading.words.phrases.scan import Stray
 from freebusy_itip._core.reading.words.tokens import Kind
 
 _LONGEST_LIST = 4  # clauses
@@ -20,6 +21,7 @@ def weigh(clauses: list[Clause], is_booked: bool) -> None:
     for index, clause in enumerate(clauses[1:], 1):
         _look_back(clauses[max(index - _LONGEST_LIST, 0) : index], clause)
     _set_chat_aside(clauses)
+    _set_figures_aside(clauses)
     if is_booked:
         _keep_to_the_booking(clauses)
     if len(clauses) > 1 and _is_an_initial(clauses[-1], clauses[:-1]):
@@ -31,7 +33,7 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
         _go_on(earlier[-1], clause)
     if clause.link in ("and", "or", ","):
         _complete_list(earlier[-1], clause)
-    if clause.has("asks_assent") and not clause.whens:
+    if (clause.has("asks_assent") or (clause.link == "if" and clause.has("manners"))) and not clause.whens:
         _put_forward(earlier)
     if clause.link in ("so", "and") and not (clause.whens or clause.strange):
         _conclude(earlier, clause)
@@ -142,17 +144,41 @@ def _set_chat_aside(clauses: list[Clause]) -> None:
             clause.stance = Stance.ASIDE
 
 
+def _set_figures_aside(clauses: list[Clause]) -> None:
+    """Before a sentence with a whole time in it, "about 3 grand" in a sentence with no day is no time."""
+    wanted = [clause for clause in clauses if clause.stance is Stance.YES]
+    last = max((i for i, c in enumerate(wanted) if c.names(Days) and c.names(Clock)), default=0)
+    dated = {
+        id(clause.sentence)
+        for clause in clauses
+        if clause.names(Days, Rows) and clause.stance is not Stance.ASIDE
+    }
+    idle = {id(clause.sentence) for clause in clauses if clause.strange} - dated
+    for clause in wanted[:last]:
+        is_marked = any(
+            hour and hour.marked for clock in clause.all(Clock) for hour in (clock.first, clock.last)
+        )
+        if id(clause.sentence) in idle and clause.names(Clock, Stray) and not is_marked:
+            clause.stance = Stance.ASIDE
+
+
 def _keep_to_the_booking(clauses: list[Clause]) -> None:
     """With no word of a change, a day among unknown words is no wish to move."""
     if any(c.stance is Stance.NO or c.has("move", "instead", "prefer", "ask", "take") for c in clauses):
         return
-    for clause in clauses:
-        is_chat = clause.strange or clause.has("story", "past")
-        is_chat = is_chat or (any(d.is_weekend for d in clause.all(Days)) and not clause.sentence.is_question)
-        is_ours = clause.has("meet", "meeting", "agent") or clause.names(Clock, SameTime, Shift)
-        is_ours = is_ours or (clause.has("request") and clause.sentence.is_question and clause.strange < 2)
-        if is_chat and clause.stance is Stance.YES and clause.names(Days) and not is_ours:
+    wanted = [clause for clause in clauses if clause.stance is Stance.YES and clause.names(Days)]
+    plain = {id(clause.sentence) for clause in wanted if not _is_chat(clause)}
+    for clause in wanted:
+        if id(clause.sentence) not in plain:
             clause.stance = Stance.ASIDE
+
+
+def _is_chat(clause: Clause) -> bool:
+    if clause.has("meet", "meeting", "agent") or clause.names(Clock, SameTime, Shift):
+        return False
+    if clause.sentence.is_question:
+        return clause.strange > clause.has("request")
+    return bool(clause.strange) or clause.has("story", "past") or any(d.is_weekend for d in clause.all(Days))
 
 
 def _is_an_initial(last: Clause, earlier: list[Clause]) -> bool:

@@ -55,6 +55,12 @@ def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
     if clause.has("third_party", "past", "story") and not is_current:
         return False
     if zone.said is Said.WHEREABOUTS:
+        if (
+            clause.link == ","
+            and "in" in clause.sentence.marks[clause.start + 1]
+            and "speaker" not in clause.sentence.tags
+        ):
+            return False  # "the funeral is that morning, in Hereford"
         trip = {day for days in clause.all(Days) for day in days.dates}
         is_brief = clause.has("for_now") or clause.link == "if" or (clause.has("busy") and not trip)
         covers = clause.has("moved_to") or not clause.all(Days) or bool(meeting_days and meeting_days <= trip)
