@@ -33,7 +33,8 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
         _go_on(earlier[-1], clause)
     if clause.link in ("and", "or", ","):
         _complete_list(earlier[-1], clause)
-    if (clause.has("asks_assent") or (clause.link == "if" and clause.has("manners"))) and not clause.whens:
+    asks_assent = clause.has("asks_assent") or (clause.link in ("if", "or") and clause.has("manners"))
+    if asks_assent and not clause.whens:
         _put_forward(earlier)
     if clause.link in ("so", "and") and not (clause.whens or clause.strange):
         _conclude(earlier, clause)
