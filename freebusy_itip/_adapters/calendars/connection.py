@@ -4,7 +4,7 @@ import base64
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -150,53 +150,43 @@ class Connection:
 
 
 class _Client:
-    """caldav's client, for one request at a time.
+    """An HTTP session, for one request at a time.
 
-    The reply is taken from the HTTP session, because caldav drops the body of a 403, which is where
-    Cyrus says that a UID is taken.
+    It is not caldav's client, which drops the body of a 403, where Cyrus says that a UID is taken, and
+    logs a reply that is not valid XML, titles and all.
     """
 
     def __init__(self, url: str, ca_file: Path | None, server: str) -> None:
-        from caldav.davclient import DAVClient
+        import niquests
 
         transport.silence_libraries()
         self._server = server
-        self._replies: list[Reply] = []
-        self._dav: Any = DAVClient(
-            url,
-            headers=_HEADERS,
-            ssl_verify_cert=transport.authorities(ca_file),
-            timeout=(transport.CONNECT_SECONDS, transport.READ_SECONDS),  # type: ignore[arg-type]
-            enable_rfc6764=False,
-            rate_limit_handle=False,
-        )
-        self._dav.session.trust_env = not transport.is_loopback(url)
-        self._dav.session.hooks["response"].append(self._keep)
+        self._authorities = transport.authorities(ca_file)
+        self._session = niquests.Session()
+        self._session.trust_env = not transport.is_loopback(url)
 
     def send(self, method: str, url: str, body: str, headers: Mapping[str, str], auth: Any) -> Reply:
-        from caldav.lib.error import DAVError
-
-        self._dav.auth = auth
-        try:
-            with suppress(DAVError):  # raised for a status, which the caller judges
-                transport.reaching(self._server, lambda: self._dav.request(url, method, body, headers))
-            return self._replies[-1]
-        finally:
-            self._replies.clear()
+        return transport.reaching(self._server, lambda: self._exchange(method, url, body, headers, auth))
 
     def close(self) -> None:
-        self._dav.close()
+        self._session.close()
 
-    def _keep(self, response: Any, **_: object) -> None:
-        location = response.headers.get("Location", "")
-        self._replies.append(
-            Reply(
-                response.url,
-                response.status_code,
-                (response.content or b"").decode("utf-8-sig", errors="replace"),
-                urljoin(response.url, location) if location else "",
-                response.headers.get("WWW-Authenticate", "").lower(),
-            )
+    def _exchange(self, method: str, url: str, body: str, headers: Mapping[str, str], auth: Any) -> Reply:
+        response: Any = self._session.request(
+            method,
+            url,
+            data=body.encode(),
+            headers={**_HEADERS, **headers},
+            auth=auth,
+            timeout=(transport.CONNECT_SECONDS, transport.READ_SECONDS),
+            verify=self._authorities,
+            allow_redirects=False,
         )
-        # Otherwise caldav writes a body that is not valid XML, titles and all, to the root logger.
-        response.headers["Content-Type"] = "application/octet-stream"
+        location = response.headers.get("Location", "")
+        return Reply(
+            response.url,
+            response.status_code,
+            (response.content or b"").decode("utf-8-sig", errors="replace"),
+            urljoin(response.url, location) if location else "",
+            response.headers.get("WWW-Authenticate", "").lower(),
+        )
