@@ -125,6 +125,10 @@ class Cyrus(CalendarApp):
             _, [(_, header), *_] = app.fetch("*", "(BODY[HEADER.FIELDS (X-Imip-Outcome)])")
         return header.decode().partition(":")[2].strip()
 
+    def import_file(self, calendar_name: str, ical: str) -> None:
+        """Many events in one request."""
+        self._request("POST", self._path(calendar_name), ical, "text/calendar")
+
     def events(self, calendar_name: str = DEFAULT) -> list[icalendar.Event]:
         return super().events(calendar_name)
 
