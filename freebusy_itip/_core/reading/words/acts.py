@@ -5,6 +5,7 @@ from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.doubts import is_hedged
 from freebusy_itip._core.reading.words.message import Message
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+from freebusy_itip._core.reading.words.sentences import Cursor
 
 Verdict = Intent | Doubt
 
@@ -18,6 +19,9 @@ def cancellations_in(message: Message) -> list[Clause]:
 def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
     """Not "cancel my order": the verb's object is the meeting, or nothing else is named."""
     if clause.has("business", "venue", "busy", "no") or clause.cues.get("decline", verb) < verb:
+        return False
+    after = Cursor(clause.sentence, verb + 1)
+    if after.sees("anothers") or (after.at_unknown_word() and after.token(1).joint == "'"):  # "Tom's invite"
         return False
     has_other_object = any(verb < at <= verb + 2 + clause.has("otherwise") for at in clause.strange_at)
     if clause.has("meeting"):
@@ -83,7 +87,7 @@ def refuses_the_offer(message: Message) -> bool:
     refusals = [clause for clause in refusals if not clause.has("medium", "thing")]
     plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
     plain += [clause for clause in refusals if found.days and not (clause.strange or clause.start)]
-    others = [c for c in message.saying("other_time") if not c.has("correction", "social")]
+    others = [c for c in message.saying("other_time") if not (c.has("correction", "social") or c.strange > 1)]
     return bool(plain or others) and not message.minutes
 
 

@@ -197,6 +197,8 @@ def _is_name(sentence: Sentence, at: int) -> bool:
 def _note_cues(clause: Clause, at: int, ends: dict[str, int], rivals_end: int) -> int:
     rivals = [tag for tag in _RIVALS if tag in ends and at >= rivals_end]
     longest = max((ends[tag] for tag in rivals), default=rivals_end)
+    if ends.get("neutral") == longest:  # what cannot be undone loses a tie
+        rivals = [tag for tag in rivals if tag not in ("cancel", "decline")]
     for tag, end in ends.items():
         if tag not in _RIVALS or (tag in rivals and end == longest):
             clause.cues.setdefault(tag, at)

@@ -44,7 +44,7 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_ZONE  # "at 3, which is 9 for you"
     if found.picks and any(map(_may_ask_for_another_time, clauses)):
         return Doubt.WHICH_TIME
-    if found.picks and any(map(_asks_for_others, clauses)):
+    if found.picks and any(_asks_for_others(c) or c.has("yet_to_choose") for c in clauses):
         return Doubt.WHICH_ROW
     if not found.picks and wanted and wanted[0].sentence.is_question:  # what led up to it is no hedge
         clauses = list(dropwhile(lambda clause: clause.sentence is not wanted[0].sentence, clauses))

@@ -54,6 +54,8 @@ def _wavers(message: Message) -> bool:
 def _is_about_booking(clause: Clause, is_friendly: bool) -> bool:
     """In a friendly note, it takes plainer words to make a day or a coffee a matter of business."""
     names_a_time = clause.stance in (Stance.YES, Stance.NO) and bool(clause.whens)
+    if is_friendly and clause.negations and not (clause.whens or clause.has("meeting", "yes", "no")):
+        return False
     is_pointed = clause.has("meeting", "request") or (names_a_time and clause.stance is Stance.YES)
     allowed = (0 if is_friendly else 2) + is_pointed
     names_a_row = clause.has("nth") and clause.has("among", "row_noun")

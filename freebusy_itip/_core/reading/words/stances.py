@@ -18,6 +18,7 @@ def settle_stances(clauses: list[Clause]) -> None:
         clause.stance = Stance.BARE if stance is Stance.YES and _ends_a_list(clause) else stance
     _share_stances(clauses)
     _follow_headings(clauses)
+    _follow_refusals(clauses)
     for clause in filter(_is_open, clauses):
         clause.stance = Stance.YES
 
@@ -128,3 +129,12 @@ def _follow_headings(clauses: list[Clause]) -> None:
             tokens = clause.sentence.tokens
             is_heading = len(tokens) > 1 and tokens[-2].text == ":" and tokens[-1].text == "\n"
             heading = clause.stance if is_heading and clause.stance in (Stance.NO, Stance.ASIDE) else None
+
+
+def _follow_refusals(clauses: list[Clause]) -> None:
+    """ "I'm out on Tuesday, sorry. Wednesday too"."""
+    last = Stance.BARE
+    for clause in clauses:
+        if _is_open(clause) and clause.has("likewise") and last in (Stance.NO, Stance.UNKNOWN):
+            clause.stance = last
+        last = clause.stance if clause.whens else last

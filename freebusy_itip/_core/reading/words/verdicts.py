@@ -5,6 +5,7 @@ from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
+from freebusy_itip._core.reading.words.phrases.scan import Stray
 
 _WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
 
@@ -37,7 +38,11 @@ def _is_aside(clause: Clause) -> bool:
     named = [p for p in clause.phrases if isinstance(p.meaning, (*WHEN, Length))]
     if named and all(isinstance(p.meaning, Days) and p.meaning.past for p in named):
         return not clause.has(*_WANTING, "cancel", "decline")
-    if clause.has("other_purpose", "almost") or _is_deadline(clause):
+    if (
+        clause.has("other_purpose", "almost")
+        or (clause.has("farewell") and clause.has("busy"))
+        or _is_deadline(clause)
+    ):
         return True
     if not others or (clause.has("invite") and clause.has("invite_for")):
         return False
@@ -120,7 +125,7 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
         return Stance.UNKNOWN if denied or clause.is_about_a_thing else Stance.NO
     if denied:
         return Stance.NO if not clause.strange or clause.all(Rows) else Stance.UNKNOWN
-    is_manners = clause.has("social") and (clause.strange or clause.has("farewell"))
+    is_manners = clause.has("social") and (clause.strange or clause.has("farewell") or _is_only_vague(clause))
     if is_manners and not (clause.has("confirm") or any(rows.letters for rows in clause.all(Rows))):
         return Stance.ASIDE
     if _is_wide(clause) and clause.has("meeting") and "take" in clause.sentence.tags:
@@ -128,6 +133,11 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
     is_told = clause.has("whereabouts", "narration", "errand") and not _sets_a_limit(clause)
     is_plain = not (clause.strange or is_told or _is_of_a_thing(clause))
     return Stance.BARE if is_plain else Stance.UNKNOWN
+
+
+def _is_only_vague(clause: Clause) -> bool:
+    """ "Un placer como siempre"."""
+    return [phrase.meaning for phrase in clause.whens] == [Stray()]
 
 
 def _sets_a_limit(clause: Clause) -> bool:

@@ -89,7 +89,8 @@ def _put_forward(earlier: list[Clause]) -> None:
     while earlier and not (earlier[-1].whens or earlier[-1].strange > 1 or earlier[-1].has(*_OWN_POINT)):
         earlier = earlier[:-1]
     named = _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN and not c.negations)
-    if not any(clause.has("busy", "no", "business", "thing") for clause in named):
+    is_deadline = any(days.wide for clause in named for days in clause.all(Days))
+    if not (is_deadline or any(clause.has("busy", "no", "business", "thing") for clause in named)):
         for clause in named:
             clause.stance = Stance.YES
 

@@ -63,9 +63,9 @@ def read_place_in_list(cursor: Cursor, count: int) -> tuple[int, ...] | None:
     """ "The first", "the later one", "the last two": indexes into a list of that length."""
     has_article = bool(cursor.take("the")) or cursor.token(-1).kind is Kind.MARK
     is_listed = cursor.follows("and", "or") and "nth" in cursor.marks(-2)  # "the second and third"
-    is_ranking = cursor.sees("prefer", "also") and not has_article  # "my first choice"
+    is_their_own = cursor.follows("my") or cursor.sees("prefer", "also")  # "my first choice"
     place = cursor.take("nth")
-    if place is None or is_ranking:
+    if place is None or (is_their_own and not has_article):
         return None
     has_article = has_article or is_listed
     has_noun = bool(cursor.take("row_noun") or cursor.take("pronoun_one"))
