@@ -41,6 +41,13 @@ def test_each_calendar_is_asked_once_for_whole_days_and_no_event_is_fetched(fron
     assert len(front.requests) == 4
 
 
+def test_an_all_day_event_has_only_the_events_around_it_fetched(front, radicale, connect):
+    radicale.put("Personal", "a", event("a", *ALL_TUESDAY))
+    assert connect(front.account).busy(WEEK) == [TUESDAY]
+    (fetch,) = front.asked("calendar-data")
+    assert 'start="20270111T100000Z" end="20270113T140000Z"' in fetch.body
+
+
 def test_older_radicale_is_not_read_as_free(front, connect):
     front.answer("free-busy-query", 200, free_busy(*NINE_TO_TEN, "FBTYPE:BUSY"))
     assert connect(front.account).busy(WEEK) == [NINE]

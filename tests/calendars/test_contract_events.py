@@ -16,6 +16,7 @@ from tests.calendars.samples import (
     NOON,
     NOON_TO_ONE,
     TUESDAY,
+    WEEK,
     ZONE,
     event,
     local,
@@ -140,6 +141,15 @@ def test_an_all_day_event_is_the_owners_day_whatever_zone_its_calendar_has(app, 
     app.put("Personal", "a", event("a", *ALL_TUESDAY))
     assert open_app().busy(local("11 00:00", "14 00:00")) == [TUESDAY]
     assert open_app().busy(local("12 22:00", "12 23:00")) == [local("12 22:00", "12 23:00")]
+
+
+def test_what_lies_on_beside_and_far_from_an_all_day_event_still_counts(app, open_app):
+    set_zone(app, "Personal", "UTC")
+    app.put("Personal", "a", event("a", *ALL_TUESDAY))
+    for uid, start in {"across": "11T230000", "within": "12T030000", "far": "16T170000"}.items():
+        app.put("Personal", uid, event(uid, f"DTSTART:202701{start}Z", "DURATION:PT2H"))
+    monday = [local("11 15:00", "11 17:00"), local("11 19:00", "11 21:00")]
+    assert open_app().busy(WEEK) == [*monday, TUESDAY, local("16 09:00", "16 11:00")]
 
 
 def test_all_day_events_can_be_made_to_block_nothing_on_any_server(app, open_app, server_name):

@@ -7,14 +7,15 @@ from datetime import UTC, date
 from freebusy_itip._adapters.accounts import BusyMode
 from freebusy_itip._adapters.calendars.dav import Forbidden, RemoteCalendar, Resource
 from freebusy_itip._adapters.calendars.free_busy import (
+    WIDEST_OFFSET,
     busy_periods,
-    may_have_a_whole_day,
+    doubtful_time,
     suspect_days,
     whole_days_around,
 )
 from freebusy_itip._core.availability.events import AllDay, BusyRules, Events
 from freebusy_itip._core.model.errors import BadInput, TryLater
-from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.spans import Span, subtract
 from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 _NO_SUCH_REPORT = (400, 403, 405, 415, 422, 501)
@@ -27,7 +28,7 @@ class BusyReader:
         self._lacking_report: set[str] = set()
 
     def busy(self, calendar: RemoteCalendar, span: Span, without: Collection[str], exact: bool) -> list[Span]:
-        """`without` is dropped whenever events are read, and `exact` asks that they are."""
+        """`without` is dropped from the events that are read, and `exact` asks that all are."""
         if self._mode is BusyMode.EVENTS or calendar.url in self._lacking_report:
             return self._from_events(calendar, span, without)
         # The report has no UIDs, and leaves out all-day events that are marked free.
@@ -38,10 +39,11 @@ class BusyReader:
         periods = self._from_report(calendar, asked)
         if periods is None:
             return self._from_events(calendar, span, without)
-        if may_have_a_whole_day(periods, asked):
+        if doubtful := doubtful_time(periods, asked):
             with suppress(Forbidden):
-                found = calendar.events_during(asked)
-                return [one.span for one in self._expand(calendar, found, span, without, None)]
+                found = calendar.events_during(doubtful.padded(WIDEST_OFFSET))
+                read = self._expand(calendar, found, span, without, None)
+                return subtract(periods, [doubtful]) + [appointment.span for appointment in read]
         return periods + self._in_either_zone(suspect_days(periods, asked))
 
     def appointments(

@@ -68,7 +68,8 @@ class CalDavCalendars:
     def poll(self, uids: Collection[str]) -> Mapping[str, StoredEvent | None]:
         if not uids:
             return {}
-        with self._write_calendar() as calendar:
+        # A new calendar does not matter here, and listing would be most of an idle owner's requests.
+        with self._write_calendar(may_be_old=True) as calendar:
             return calendar.poll(uids)
 
     def marked(self) -> list[str]:
@@ -112,8 +113,9 @@ class CalDavCalendars:
         return Elsewhere(calendar.name, None)
 
     @contextmanager
-    def _calendars(self) -> Iterator[Catalogue]:
-        if self._catalogue is None or time.monotonic() - self._listed_at > REFRESH_SECONDS:
+    def _calendars(self, *, may_be_old: bool = False) -> Iterator[Catalogue]:
+        is_old = time.monotonic() - self._listed_at > REFRESH_SECONDS
+        if self._catalogue is None or (is_old and not may_be_old):
             self._catalogue = self._list()
             self._listed_at = time.monotonic()
         try:
@@ -123,8 +125,8 @@ class CalDavCalendars:
             raise
 
     @contextmanager
-    def _write_calendar(self) -> Iterator[WriteCalendar]:
-        with self._calendars() as calendars:
+    def _write_calendar(self, *, may_be_old: bool = False) -> Iterator[WriteCalendar]:
+        with self._calendars(may_be_old=may_be_old) as calendars:
             if self._write is None or self._write.remote != calendars.write:
                 self._write = WriteCalendar(calendars.write)
             yield self._write

@@ -11,9 +11,10 @@ from freebusy_itip._core.availability.ical_zones import CalendarZones
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span, merge
 
+WIDEST_OFFSET = timedelta(hours=14)  # of any zone from UTC
+
 _DAY = timedelta(days=1)
 _SHORTEST_DAY = timedelta(hours=23)
-_LEAST_OF_A_CLIPPED_DAY = timedelta(hours=10)  # zones reach 14 hours from UTC
 
 
 def busy_periods(reply: str) -> list[Span]:
@@ -34,12 +35,13 @@ def whole_days_around(span: Span) -> Span:
     return Span(Span.day(span.start.date(), UTC).start, Span.day(last.date(), UTC).end).padded(_DAY)
 
 
-def may_have_a_whole_day(periods: Collection[Span], asked: Span) -> bool:
-    """Whether an all-day event may be among them, in UTC, the calendar's own zone or the server's."""
-    return any(not period.length for period in periods) or any(
-        period.length >= (_LEAST_OF_A_CLIPPED_DAY if _is_clipped(period, asked) else _SHORTEST_DAY)
-        for period in merge(periods)
-    )
+def doubtful_time(periods: Collection[Span], asked: Span) -> Span | None:
+    """From the first to the last period that may be an all-day event, in whatever zone the server chose."""
+    suspects = [period for period in periods if not period.length]
+    suspects += [period for period in merge(periods) if period.length >= _least_of_a_day(period, asked)]
+    if not suspects:
+        return None
+    return Span(min(period.start for period in suspects), max(period.end for period in suspects))
 
 
 def suspect_days(periods: Iterable[Span], asked: Span) -> list[date]:
@@ -52,8 +54,9 @@ def suspect_days(periods: Iterable[Span], asked: Span) -> list[date]:
     return [day.start.date() for day in days if day.start in points or any(s.covers(day) for s in taken)]
 
 
-def _is_clipped(period: Span, asked: Span) -> bool:
-    return period.start <= asked.start or period.end >= asked.end
+def _least_of_a_day(period: Span, asked: Span) -> timedelta:
+    is_clipped = period.start <= asked.start or period.end >= asked.end
+    return _DAY - WIDEST_OFFSET if is_clipped else _SHORTEST_DAY
 
 
 def _periods(calendar: Any) -> Iterator[Span]:
