@@ -79,7 +79,13 @@ def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> No
     if clause.has("afterwards") and before.all(Clock):  # "done by 3, any time after that"
         return
     if not before.whens:
-        if clause.link == ":" and before.stance in (Stance.NO, Stance.ASIDE):
+        is_afterthought = (
+            clause.link == "," and bool(clause.whens) and _opens_with_group(clause)
+        )  # "no good, any of them"
+        if (clause.link == ":" or (is_afterthought and before.has("no"))) and before.stance in (
+            Stance.NO,
+            Stance.ASIDE,
+        ):
             clause.stance = before.stance
         return
     is_listed = before.whens[-1].start >= before.first_verdict or before.whens[-1].end >= before.end

@@ -44,7 +44,7 @@ def _is_aside(clause: Clause) -> bool:
         or _is_deadline(clause)
     ):
         return True
-    if not others or (clause.has("invite") and clause.has("invite_for")):
+    if not others or _is_joint_plan(clause) or (clause.has("invite") and clause.has("invite_for")):
         return False
     present = () if clause.has("past") else ("no", "cancel")
     rivals = [clause.cues[tag] for tag in (*_WANTING, *present) if tag in clause.cues]
@@ -55,6 +55,12 @@ def _is_aside(clause: Clause) -> bool:
         return min(abs(at - named[0].start), abs(at - named[0].end + 1))
 
     return min(map(distance, others)) < min(map(distance, rivals))
+
+
+def _is_joint_plan(clause: Clause) -> bool:
+    """ "Could we finish off on Thursday at 3?" is no errand."""
+    is_timed = clause.names(Days) and clause.names(Clock) and not clause.has_an_object
+    return is_timed and clause.has("shall_we") and not clause.has("business", "past", "invite", "thing")
 
 
 def _is_deadline(clause: Clause) -> bool:
