@@ -84,6 +84,8 @@ def _booking_stands(message: Message) -> Verdict | None:
     is_refused = any(clause.stance is Stance.NO for clause in message.clauses)
     if (is_refused or message.saying("ask")) and message.saying("rebook", "none_fit"):
         return Intent.RESCHEDULE
+    if any(clause.has("cancel", "move") and clause.has("unsure") for clause in message.clauses):
+        return Doubt.TENTATIVE
     if message.has("hedge") or any(
         c.has("cancel", "move")
         and not (c.negations or c.strange or c.has("past", "story", "business", "venue", "thing"))

@@ -163,7 +163,11 @@ def _may_be_a_condition(clause: Clause) -> bool:
 
 
 def _refusal(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
-    if _is_qualified(message, "if", "except", "or") or message.has("not_yet", "move", "ask", "myself"):
+    if (
+        _is_qualified(message, "if", "except", "or")
+        or message.has("not_yet", "move", "myself")
+        or message.saying("ask")
+    ):
         return Doubt.TENTATIVE
     outright = [clause for clause in spoken if clause.has("refuse_anywhere")]
     if any(

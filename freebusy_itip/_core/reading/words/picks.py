@@ -118,7 +118,7 @@ class Offer:
         return True
 
     def _take_named(self, wanted: list[Slot], refuses_all: bool) -> list[Slot]:
-        specific = [slot for slot in wanted if slot.clock or (slot.days and not slot.days.wide)]
+        specific = [s for s in wanted if s.clock or (s.days and (not s.days.wide or s.clause.has("the_one")))]
         is_fresh = refuses_all and not all(slot.clock for slot in specific or wanted)
         named = [] if is_fresh else [self._named(slot) for slot in specific or self._by_part(wanted)]
         if any(slot.clause.has("listed") and not row for slot, row in zip(specific, named, strict=False)):
@@ -146,7 +146,8 @@ class Offer:
         ]
 
     def _named(self, slot: Slot) -> dict[str, datetime | None]:
-        if slot.clause.has("other_time") or (slot.days and (slot.days.unsure or slot.days.past)):
+        is_other = slot.clause.has("other_time") and not slot.clause.has("the_one")
+        if is_other or (slot.days and (slot.days.unsure or slot.days.past)):
             return {}
         matches = self._matches(slot, self._scene)
         as_shown = self._matches(slot, self._shown)
@@ -157,6 +158,8 @@ class Offer:
         elif as_shown and as_shown.keys() != matches.keys() and not self._stated.on_clock:
             self._found.ask(Doubt.WHICH_ZONE)  # "10:00 works, I'm in Berlin": our 10:00 or theirs?
         matches = {letter: start for letter, start in matches.items() if letter not in self._found.refused}
+        if slot.clock is None and (chosen := _one_of(list(matches), slot.clause)):
+            return {chosen: None}
         days = {self._scene.wall(self._rows[letter].span.start).date() for letter in matches}
         return matches if not slot.days or len(days) >= len(slot.days.dates) else {}
 
@@ -202,6 +205,15 @@ class Offer:
                 found.refused |= set(rest)
             elif clause.stance is Stance.YES and not proposes and _takes_the_rest(clause, group, found):
                 found.picks += rest
+
+
+def _one_of(letters: list[str], clause: Clause) -> str | None:
+    """ "The later of the two on Wednesday", "the one next week"."""
+    if len(letters) == 1 and clause.has("the_one"):
+        return letters[0]
+    at = clause.cues.get("nth")
+    place = clause.sentence.marks[at]["nth"].value if at and "the" in clause.sentence.marks[at - 1] else None
+    return letters[int(place)] if len(letters) > 1 and place in ("0", "1", "-1") else None
 
 
 def _is_sole_refusal(clause: Clause) -> bool:

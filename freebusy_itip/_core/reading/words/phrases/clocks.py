@@ -91,6 +91,7 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
         return None  # "about three quarters of an hour"
     if cursor.sees("pronoun_one") and not (led or bound or "meridiem" in cursor.marks(1)):
         return None  # "the Friday one"
+    is_a_count = cursor.sees("number") and cursor.follows("the", "determiner")  # "the two Friday slots"
     first = cursor.attempt(_hour)
     if first is None:
         return None
@@ -99,7 +100,7 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     last = None if is_origin else cursor.attempt(lambda c: _range_end(c, bound))
     if not (first.marked or (last and last.marked)):
         could_be_row = first.hour <= len(scene.context.offered)
-        wanted = led or bound or expected or _comes_before_when(cursor)
+        wanted = led or bound or expected or (_comes_before_when(cursor) and not is_a_count)
         wanted = wanted or (last is not None and is_on_a_day)
         wanted = wanted or (not could_be_row and _is_judged(cursor))
         is_counting = cursor.at_unknown_word() and not any("zone_word" in cursor.marks(n) for n in (1, 2))
