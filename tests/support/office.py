@@ -52,6 +52,8 @@ class Office:
         self.desk, self._seen, self._numbers = None, [], count(1)
         self.restart()
         self.desk.loop.adopt()  # as setup does, so that a story may begin with the calendar down
+        if not radicale:
+            self.app.requests = 0
 
     def configure(self, tables=None, **work):
         """Keywords are the Work group's."""

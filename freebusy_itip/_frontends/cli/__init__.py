@@ -1,5 +1,7 @@
 """The `freebusy` command. Commands import what they need when they run, to keep the others quick."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -43,6 +45,8 @@ _TYPERS_USAGE = 2
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
+    if arguments is None:  # as a program, not inside another
+        _collect_garbage_seldom()
     prepare_streams()
     try:
         app(arguments, prog_name="freebusy")
@@ -62,6 +66,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         flush_output()
     return _DONE
+
+
+def _collect_garbage_seldom() -> None:
+    """Starting makes many objects and little garbage, and at the end the system frees it all."""
+    gc.set_threshold(50_000, 2, 10)
+    atexit.register(gc.freeze)
 
 
 def _status_of(error: FreebusyError) -> int:
