@@ -21,7 +21,11 @@ def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
     if clause.has("business", "venue", "busy", "no") or clause.cues.get("decline", verb) < verb:
         return False
     after = Cursor(clause.sentence, verb + 1)
-    if after.sees("anothers") or (after.at_unknown_word() and after.token(1).joint == "'"):  # "Tom's invite"
+    if (
+        after.sees("anothers")
+        or 0 < clause.cues.get("thing", verb) - verb <= 2
+        or (after.at_unknown_word() and after.token(1).joint == "'")
+    ):  # "Tom's invite"
         return False
     has_other_object = any(verb < at <= verb + 2 + clause.has("otherwise") for at in clause.strange_at)
     if clause.has("meeting"):

@@ -90,6 +90,11 @@ class Clause:
         return self.has("request") and self.cues.get("yes") == self.cues["request"]
 
     @property
+    def is_only_vague(self) -> bool:
+        """Whether "as usual" or the like is all that it says of when."""
+        return [phrase.meaning for phrase in self.whens] == [Stray()]
+
+    @property
     def has_an_object(self) -> bool:
         """As in "we'd like to start the project on Monday"."""
         noun = self.cues.get("determiner", self.end) + 1

@@ -66,6 +66,8 @@ def _asks_for_others(clause: Clause) -> bool:
 
 
 def _may_ask_for_another_time(clause: Clause) -> bool:
+    if clause.link in ("but", "except") and clause.has("other_time", "this_one") and not clause.strange:
+        return True  # "Wednesday, but later"
     names_an_hour = any(isinstance(phrase.meaning, Clock | Shift | Stray) for phrase in clause.phrases)
     is_request = clause.sentence.is_question and (clause.link == "but" or clause.has("instead"))
     return clause.stance is Stance.UNKNOWN and names_an_hour and is_request

@@ -161,16 +161,13 @@ class Lexicon:
     @cached_property
     def _slips(self) -> dict[str, str]:
         """Each often mistyped word, under each way to drop, double or swap one of its letters."""
-        return {
-            slip: word
-            for word in sorted(self.listed("mistyped"))
-            for n in range(1, len(word))
-            for slip in (
-                word[:n] + word[n + 1 :],
-                word[: n + 1] + word[n:],
-                word[:n] + word[n + 1 : n + 2] + word[n] + word[n + 2 :],
-            )
-        }
+        long, short = self.listed("mistyped"), self.listed("swapped")  # a short word less a letter is another
+        places = [(word, n) for word in sorted(long | short) for n in range(1, len(word))]
+        slips = {word[:n] + word[n + 1 : n + 2] + word[n] + word[n + 2 :]: word for word, n in places}
+        for word, n in places:
+            if word in long:
+                slips[word[:n] + word[n + 1 :]] = slips[word[: n + 1] + word[n:]] = word
+        return slips
 
     def _mended(self, word: str) -> str:
         return word if word in self.vocabulary else self._slips.get(word, word)

@@ -2,8 +2,10 @@
 
 from freebusy_itip._core.model.reading import Doubt, Intent
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.findings import is_the_booking
 from freebusy_itip._core.reading.words.message import Message
 from freebusy_itip._core.reading.words.phrases.lengths import Length
+from freebusy_itip._core.reading.words.slots import Slot
 
 _ANSWER_WORDS = ("approve", "refuse", "offer")
 _WAVERING = ("hedge", "maybe", "unsure", "retraction")
@@ -23,6 +25,8 @@ def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
     present = [c for c in message.clauses if c.stance is not Stance.ASIDE and not c.has("past", "farewell")]
     present += message.saying("invite")
     is_friendly = message.has("social")
+    if any(_names_the_booking(slot, message) for slot in message.slots):
+        return Intent.ABOUT_BOOKING
     if message.minutes or names_details or any(_is_about_booking(clause, is_friendly) for clause in present):
         return Intent.ABOUT_BOOKING
     is_chat = (
@@ -51,9 +55,16 @@ def _wavers(message: Message) -> bool:
     return first.has(*_WAVERING, "query") and not first.has("social", "pleasantry", "past")
 
 
+def _names_the_booking(slot: Slot, message: Message) -> bool:
+    """ "I'm adding our CFO to Monday's call"."""
+    is_passing = slot.clause.has("past", "story", "farewell", "social", "confirm")
+    return slot.clause.has("meeting") and is_the_booking(slot, message.scene) and not is_passing
+
+
 def _is_about_booking(clause: Clause, is_friendly: bool) -> bool:
     """In a friendly note, it takes plainer words to make a day or a coffee a matter of business."""
     names_a_time = clause.stance in (Stance.YES, Stance.NO) and bool(clause.whens)
+    names_a_time = names_a_time and not clause.is_only_vague
     if is_friendly and clause.negations and not (clause.whens or clause.has("meeting", "yes", "no")):
         return False
     is_pointed = clause.has("meeting", "request") or (names_a_time and clause.stance is Stance.YES)

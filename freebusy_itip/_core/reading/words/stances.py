@@ -134,6 +134,7 @@ def _follow_headings(clauses: list[Clause]) -> None:
         elif clause.stance is not Stance.BARE:
             tokens = clause.sentence.tokens
             is_heading = len(tokens) > 1 and tokens[-2].text == ":" and tokens[-1].text == "\n"
+            is_heading = is_heading or (clause.has("introducing") and not clause.whens)
             heading = clause.stance if is_heading and clause.stance in (Stance.NO, Stance.ASIDE) else None
 
 

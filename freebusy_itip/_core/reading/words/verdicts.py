@@ -5,7 +5,6 @@ from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
-from freebusy_itip._core.reading.words.phrases.scan import Stray
 
 _WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
 
@@ -131,19 +130,15 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
         return Stance.UNKNOWN if denied or clause.is_about_a_thing else Stance.NO
     if denied:
         return Stance.NO if not clause.strange or clause.all(Rows) else Stance.UNKNOWN
-    is_manners = clause.has("social") and (clause.strange or clause.has("farewell") or _is_only_vague(clause))
+    is_manners = clause.has("social") and (clause.strange or clause.has("farewell") or clause.is_only_vague)
     if is_manners and not (clause.has("confirm") or any(rows.letters for rows in clause.all(Rows))):
         return Stance.ASIDE
     if _is_wide(clause) and clause.has("meeting") and "take" in clause.sentence.tags:
         return Stance.UNKNOWN if clause.is_about_a_thing else Stance.YES
     is_told = clause.has("whereabouts", "narration", "errand") and not _sets_a_limit(clause)
+    is_told = is_told or (clause.has("regret") and not clause.has("only"))
     is_plain = not (clause.strange or is_told or _is_of_a_thing(clause))
     return Stance.BARE if is_plain else Stance.UNKNOWN
-
-
-def _is_only_vague(clause: Clause) -> bool:
-    """ "Un placer como siempre"."""
-    return [phrase.meaning for phrase in clause.whens] == [Stray()]
 
 
 def _sets_a_limit(clause: Clause) -> bool:

@@ -32,6 +32,7 @@ def place_in_weeks(clauses: list[Clause], scene: Scene) -> None:
     for before, clause in pairwise(clauses):
         _doubt_early_day(before, clause)
     for clause in clauses:
+        _doubt_day_outside(clause)
         if not _is_trip(clause):
             clause.phrases[:] = [phrase for phrase in clause.phrases if id(phrase) not in spent]
 
@@ -76,6 +77,18 @@ def _doubt_early_day(before: Clause, clause: Clause) -> None:
     for index, phrase in enumerate(clause.phrases):
         days = phrase.meaning
         if isinstance(days, Days) and days.dates and days.dates[-1] < frames[-1].dates[0]:
+            clause.phrases[index] = phrase._replace(meaning=Days(unsure=True))
+
+
+def _doubt_day_outside(clause: Clause) -> None:
+    """ "A Wednesday in February" is not the coming one."""
+    frame = {day for days in clause.all(Days) if days.wide and not days.week for day in days.dates}
+    for index, phrase in enumerate(clause.phrases if frame and clause.stance is Stance.YES else ()):
+        if (
+            isinstance(phrase.meaning, Days)
+            and phrase.meaning.weekdays
+            and phrase.meaning.dates[-1] < min(frame)
+        ):
             clause.phrases[index] = phrase._replace(meaning=Days(unsure=True))
 
 

@@ -142,6 +142,8 @@ def _whereabouts(cursor: Cursor, scene: Scene) -> Zone | None:
     if not cursor.follows("whereabouts"):
         return None
     cursor.take("the")
+    if cursor.sees("zone") and cursor.sees("place"):  # "on the US East Coast"
+        return Zone(tuple((cursor.take("zone") or "").split()), Said.WHEREABOUTS)
     cursor.take("region_lead")
     zones = _place(cursor, scene, any_case=True)
     if zones is None and cursor.at_unknown_word() and cursor.token().raw.istitle():
