@@ -135,7 +135,9 @@ def _days_for(times: _Run, before: _Run | None, following: list[_Run]) -> _Run |
         return before
     if after and after.shares_clause(times):
         return after
-    is_joined = after and after.clause.link == "and" and after.clause.sentence is times.clause.sentence
+    is_joined = (
+        after and after.clause.link in ("and", "but") and after.clause.sentence is times.clause.sentence
+    )
     if (
         before
         and _lends_its_day(before, times)

@@ -19,6 +19,9 @@ def settle_stances(clauses: list[Clause]) -> None:
     _share_stances(clauses)
     _follow_headings(clauses)
     _follow_refusals(clauses)
+    for before, clause in pairwise(clauses):
+        if _is_open(clause) and _trails_a_story(before, clause):
+            clause.stance = before.stance
     for clause in filter(_is_open, clauses):
         clause.stance = Stance.YES
 
@@ -145,3 +148,14 @@ def _follow_refusals(clauses: list[Clause]) -> None:
         if _is_open(clause) and clause.has("likewise") and last in (Stance.NO, Stance.UNKNOWN):
             clause.stance = last
         last = clause.stance if clause.whens else last
+
+
+def _trails_a_story(story: Clause, clause: Clause) -> bool:
+    """In "the baby has opinions, mostly at 4am", the time belongs to what is told."""
+    if clause.link != "," or clause.names(Rows) or clause.sentence.is_question or story.has("social", "meet"):
+        return False
+    is_told = story.stance is Stance.ASIDE or (story.stance is Stance.UNKNOWN and story.strange > 0)
+    is_adverbial = (
+        not clause.sentence.marks[clause.start + 1].keys().isdisjoint(("at", "on", "in", "habitual"))
+    )
+    return is_told and is_adverbial and bool(clause.whens)

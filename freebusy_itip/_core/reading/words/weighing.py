@@ -38,6 +38,8 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
         _put_forward(earlier)
     if clause.link in ("so", "and") and not (clause.whens or clause.strange):
         _conclude(earlier, clause)
+    if clause.link == "but" and _goes_on_asking(earlier[-1], clause):
+        clause.stance = Stance.YES
     if clause.link == "but" and _spoils(clause):
         _withdraw(earlier, clause)
     is_general = not clause.names(Rows, Days, Clock) and not clause.has("otherwise", "afterwards")
@@ -100,6 +102,13 @@ def _conclude(earlier: list[Clause], verdict: Clause) -> None:
     if verdict.has("anaphor") and verdict.stance is Stance.NO:
         for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN):
             clause.stance = Stance.NO
+
+
+def _goes_on_asking(before: Clause, clause: Clause) -> bool:
+    """ "Could we keep the hour but do it on Wednesday?"."""
+    is_asked = before.stance is Stance.YES and before.has("request") and clause.sentence.is_question
+    is_plain = not (clause.strange or clause.negations or clause.has("speaker", "query", "inquiry"))
+    return is_asked and is_plain and clause.stance is Stance.UNKNOWN and clause.names(Days, Clock)
 
 
 def _spoils(clause: Clause) -> bool:
@@ -206,7 +215,7 @@ def _is_loose(clause: Clause, strange_in_sentence: int) -> bool:
         return clause.strange > 0 and not clause.has("also", "prefer", "request")
     if clause.has("take", "ask", "agent", "request", "move", "prefer", "also") or clause.sentence.is_question:
         return False
-    if clause.has("story") and not clause.all(Clock):
+    if clause.has("story", "well_wishing") and not clause.all(Clock):
         return True
     is_suspect = clause.has("business") or any(days.past or days.is_weekend for days in clause.all(Days))
     if not (clause.has("yes", "good") or clause.all(Clock)):
