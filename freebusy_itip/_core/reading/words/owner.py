@@ -52,7 +52,8 @@ def _wavers(message: Message) -> bool:
     first = next(iter(_spoken(message)), None)
     if first is None or message.context.booked or message.found.proposes:
         return False
-    return first.has(*_WAVERING, "query") and not first.has("social", "pleasantry", "past")
+    is_told = first.has("past") and not first.sentence.is_question
+    return first.has(*_WAVERING, "query") and not (is_told or first.has("social", "pleasantry"))
 
 
 def _names_the_booking(slot: Slot, message: Message) -> bool:

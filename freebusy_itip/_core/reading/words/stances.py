@@ -1,6 +1,6 @@
 """How a clause with no stance of its own takes one from its neighbours: "A and B clash"."""
 
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock, Part
@@ -144,10 +144,19 @@ def _follow_headings(clauses: list[Clause]) -> None:
 def _follow_refusals(clauses: list[Clause]) -> None:
     """ "I'm out on Tuesday, sorry. Wednesday too"."""
     last = Stance.BARE
-    for clause in clauses:
+    for clause, after in zip_longest(clauses, clauses[1:]):
         if _is_open(clause) and clause.has("likewise") and last in (Stance.NO, Stance.UNKNOWN):
             clause.stance = last
+        elif _is_open(clause) and after and _is_a_label(after, last):
+            clause.stance = Stance.UNKNOWN
         last = clause.stance if clause.whens else last
+
+
+def _is_a_label(clause: Clause, last: Stance) -> bool:
+    """The last words of "A: dentist. B: school play" may well be a reason too."""
+    mark = clause.sentence.tokens[clause.start].text
+    is_attached = mark in (":", "=") or (mark in ("-", "(") and last in (Stance.NO, Stance.UNKNOWN))
+    return is_attached and clause.stance is Stance.UNKNOWN and bool(clause.strange) and not clause.whens
 
 
 def _trails_a_story(story: Clause, clause: Clause) -> bool:

@@ -35,6 +35,7 @@ _TOKEN = re.compile(
         | [1-9]\d\d-0\d{3} | (?-i:[A-Z])-\d{1,9}\b(?!:)
         | [$€£]\ ?\d[\d.,]{0,15}k? | \d[\d.,]{0,15}\ ?[%€$£] )
     | (?P<number> \d{4}-\d\d-\d\d | \d\d?h\d\d(?!\d) | \d+(?:[:./]\d+)* )
+    | (?P<that_is> (?:i\.e|e\.g|d\.\ ?h|z\.\ ?b)\. )
     | (?P<meridiem> [ap]\.\ ?m\b )
     | (?P<word> (?:africa|america|asia|atlantic|australia|europe|pacific)/[a-z_/]+
         | [^\W\d_]+(?:'[^\W\d_]+)*\d* )
@@ -98,6 +99,8 @@ def _kind_and_text(group: str | None, raw: str) -> tuple[Kind, str]:
     match group:
         case "word":
             return Kind.WORD, fold(raw)
+        case "that_is":
+            return Kind.MARK, ","
         case "meridiem":
             return Kind.WORD, raw[0].lower() + "m"
         case "number" if raw.isascii() and len(raw) <= 10:

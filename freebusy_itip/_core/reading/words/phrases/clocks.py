@@ -121,7 +121,7 @@ def _bounded(cursor: Cursor, bound: str | None, first: Hour, last: Hour | None) 
 def _comes_before_when(cursor: Cursor) -> bool:
     """Whether a day, a zone or another time follows, as in "3 on Monday" or "10 or 11am"."""
     ahead = cursor.fork()
-    if ahead.take("or") or ahead.take("not") or ahead.take_text(",", "/"):
+    if ahead.take("or") or ahead.take("not") or ahead.take("except") or ahead.take_text(",", "/"):
         other = _hour(ahead)
         if other is None or other.marked:
             return other is not None
