@@ -15,7 +15,6 @@ from itertools import takewhile
 from typing import Any, TypeVar
 
 from icalendar import Calendar, Component, vDDDLists, vDDDTypes, vRecur
-from recurring_ical_events import EventAdapter, Series
 
 from freebusy_itip._core.availability.ical_zones import CalendarZones
 from freebusy_itip._core.availability.recurrence import check_rule
@@ -182,10 +181,14 @@ class _Entry:
 
     @cached_property
     def _placed(self) -> list[Any]:
+        from recurring_ical_events import EventAdapter  # slow to load, and a free-busy report needs none
+
         return [EventAdapter(_with_zones(event, self._zones, self._rules.zone)) for event in self._events]
 
     @cached_property
     def _series(self) -> Any:
+        from recurring_ical_events import Series
+
         return Series(self._placed)
 
     def _expand(self, calendar: str, span: Span) -> list[Appointment]:
