@@ -1,6 +1,7 @@
 """Performing what a thread's steps decided: in order, calendar before mail, and checked again if late."""
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
 
 from freebusy_itip._adapters.calendars.port import WriteRefused
@@ -18,7 +19,7 @@ from freebusy_itip._core.model.effects import (
     SendReminder,
 )
 from freebusy_itip._core.model.errors import BadSettings, TryLater
-from freebusy_itip._core.model.inputs import OfferOutdated, Trouble, Undelivered
+from freebusy_itip._core.model.inputs import CalendarEdit, Input, OfferOutdated, Trouble, Undelivered
 from freebusy_itip._core.model.spans import hull
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.rows import ROW_LINE
@@ -101,7 +102,7 @@ class Courier:
                     self._drop(thread_id, job, Verdict.DISCARDED, str(failure))
             restored = self._steps.take_back(entry.thread, str(failure))
             if isinstance(failure, Overtaken):
-                self._store.inbox.add_inputs(thread_id, [*failure.edits, *entry.inputs])
+                self._store.inbox.add_inputs(thread_id, _brought_up_to_date(entry.inputs, failure.edits))
             else:
                 self._steps.ask_instead(restored, entry.inputs, str(failure))
 
@@ -182,3 +183,9 @@ class Courier:
     def _drop(self, thread_id: str, job: Job, verdict: Verdict, reason: str) -> None:
         self._store.outbox.drop(job)
         self._store.audit.add(AuditLine(self._place.now(), thread_id, describe(job.effect), verdict, reason))
+
+
+def _brought_up_to_date(inputs: Sequence[Input], edits: Sequence[CalendarEdit]) -> list[Input]:
+    """An earlier sighting of the same event would be contradicted again, without end."""
+    seen = {edit.uid for edit in edits}
+    return [*edits, *(one for one in inputs if not (isinstance(one, CalendarEdit) and one.uid in seen))]

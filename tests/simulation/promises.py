@@ -44,6 +44,7 @@ class Promises:
     def check_step(self):
         self._check_the_log()
         self._check_no_time_is_promised_twice()
+        self.look_at_the_calendar()  # a dragged meeting that is put back on its agreed time is no new promise
         for mail in self._world.sent[self._mails_seen :]:
             _check_words(mail.words)
             _check_rows_are_held(mail)

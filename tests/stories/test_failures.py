@@ -208,3 +208,17 @@ def test_mail_does_not_wait_for_a_clock_that_was_set_back_to_catch_up(office):
     office.wait(hours=-2)
     (offer,) = office.sent
     assert len(offer.rows) == 3
+
+
+def test_a_second_drag_replaces_one_that_could_not_be_passed_on_yet(office, monkeypatch):
+    office.introduce()
+    uid, booked = "theirs", office.held()[1]
+    office.deliver(office.invitation(booked))
+    fail_at(monkeypatch, office, 1, TryLater("Down."), after_it_worked=False)
+    office.edit(uid, start=booked + timedelta(days=7))
+    with pytest.raises(TryLater):
+        office.wait(minutes=1)
+    office.edit(uid, start=(last := booked + timedelta(days=14)))
+    office.wait(minutes=5)
+    assert [mail.event.start for mail in office.sent_to(LUKAS, "COUNTER")] == [last]
+    assert (office.booked(), office.held()) == ([booked], [last])
