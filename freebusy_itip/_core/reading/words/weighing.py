@@ -52,7 +52,10 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
 def _last_named(clauses: list[Clause], fits: Callable[[Clause], bool]) -> list[Clause]:
     """The list of days or times with which these clauses end."""
     named = list(takewhile(lambda clause: clause.whens and fits(clause), reversed(clauses)))
-    return [clause for clause in named if clause.sentence is named[0].sentence]
+    first = next(
+        (i for i, clause in enumerate(named) if clause.link not in ("and", "or", ",", ":")), len(named)
+    )
+    return named[: first + 1]
 
 
 def _go_on(before: Clause, clause: Clause) -> None:

@@ -77,14 +77,14 @@ def _without_our_own(
 ) -> list[Zone]:
     """In "these are in London time, and I'm in Seoul", the first zone only describes our offer."""
     context = scene.context
-    is_told = any(zone.said is Said.WHEREABOUTS for zone in zones) or any(c.has("convert") for c in clauses)
+    is_told = any(c.has("convert") or (c.has("whereabouts") and c.names(Zone)) for c in clauses)
     if not (context.offered and is_told):
         return zones
     told = (c for c in clauses if c.stance is Stance.UNKNOWN and not c.has("whereabouts", "request"))
     described = [zone for clause in told for zone in clause.all(Zone)]
     labels = [zone for zone in described if zone.said is Said.LABEL and zone not in on_clocks]
     ours = [zone for zone in labels if shared(zone.zones, (context.shown_zone,), context.sent)]
-    return [zone for zone in zones if zone not in ours] or zones
+    return [zone for zone in zones if zone not in ours]
 
 
 def _meeting_days(slots: list[Slot], scene: Scene) -> set[date]:

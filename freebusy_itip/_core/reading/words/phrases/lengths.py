@@ -86,6 +86,8 @@ def _amount(cursor: Cursor) -> int | None:
     cursor.take_text("-")
     if cursor.sees("oclock") and not _hours_not_clock(cursor, count):
         return None
+    if cursor.sees("time_of", "zone") and count > 1:  # "las 4 hora de Chile"
+        return None
     unit = cursor.take("unit") or cursor.take("short_unit")
     if unit is None:
         return None
