@@ -74,6 +74,7 @@ class Assistant:
     def export(self) -> str:
         """The current state, as one VCALENDAR."""
         with self._open_desk() as desk:
+            desk.catch_up()
             return desk.views.export()
 
     @contextmanager

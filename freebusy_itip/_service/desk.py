@@ -17,7 +17,7 @@ from freebusy_itip._core.model.mail import Proof, Source
 from freebusy_itip._core.model.people import Origin
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.thread import Thread
-from freebusy_itip._service.adoption import ADOPTION
+from freebusy_itip._service.adoption import ADOPTION, is_owed
 from freebusy_itip._service.courier import MailWaits
 from freebusy_itip._service.loop import Loop, Pass
 from freebusy_itip._service.mailbox import Collector
@@ -126,6 +126,18 @@ class Desk:
             if self.collector:
                 self.collector.collect()
             return self.loop.intake.owners_proof_on(thread_id)
+
+    def catch_up(self) -> FreebusyError | None:
+        """For a listing: a new state adopts what is on the calendar. Returns why it could not."""
+        with self.workplace.store.database.reading():
+            if not is_owed(self.workplace.store):
+                return None
+        try:
+            with self.lock():
+                self.loop.adopt()
+        except (TryLater, BadSettings) as error:
+            return error
+        return None
 
     def thread(self, thread_id: str) -> Thread:
         """With the lock held. It may be one that a new state has yet to adopt."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from datetime import datetime
@@ -112,3 +113,14 @@ def test_a_terminal_without_utf_8_shows_what_it_can(office, config):
     done = in_a_process("--config", config, "show", office.thread, PYTHONIOENCODING="latin-1")
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.startswith("Grüezi ??".encode("latin-1"))
+
+
+def test_a_listing_is_enough_to_adopt_a_lost_state(office, config, command):
+    office.book()
+    before = command("--config", config, "--now", office.now.isoformat(), "bookings", "--json").json
+    office.close()
+    shutil.rmtree(office.folder / "state")
+    after = command("--config", config, "--now", office.now.isoformat(), "bookings", "--json").json
+    office.restart()
+    assert len(after) == 1
+    assert after == before

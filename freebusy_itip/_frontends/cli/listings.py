@@ -2,11 +2,15 @@
 
 import sys
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import typer
 
 from freebusy_itip._frontends.cli.app import JsonOption, ThreadArgument, app, open_desk
 from freebusy_itip._frontends.cli.terminal import print_json, say, utc_text
+
+if TYPE_CHECKING:
+    from freebusy_itip._service.desk import Desk
 
 
 @app.command()
@@ -53,6 +57,7 @@ def show(context: typer.Context, thread: ThreadArgument, as_json: JsonOption = F
     from freebusy_itip._core.writing.times import moment_text
 
     with open_desk(context) as desk:
+        _catch_up(desk)
         found, history = desk.views.thread(thread), desk.views.history(thread)
         zone = desk.workplace.rules.zone
     guests = [guest.address for guest in found.guests]
@@ -90,13 +95,20 @@ def export(context: typer.Context) -> None:
     Example: freebusy export > state.ics
     """
     with open_desk(context) as desk:
+        _catch_up(desk)
         sys.stdout.buffer.write(desk.views.export().encode())
+
+
+def _catch_up(desk: "Desk") -> None:
+    if error := desk.catch_up():
+        print(f"freebusy: what is on the calendar may be missing from this. {error}", file=sys.stderr)
 
 
 def _list_taken(context: typer.Context, as_json: bool, *, held: bool) -> None:
     from freebusy_itip._core.writing.times import moment_text, span_text
 
     with open_desk(context) as desk:
+        _catch_up(desk)
         found = [one for one in desk.views.taken() if bool(one.expires) == held]
         zone = desk.workplace.rules.zone
     if as_json:
