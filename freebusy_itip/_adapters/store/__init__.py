@@ -10,8 +10,8 @@ from freebusy_itip._adapters.store.queues import Inbox, Outbox
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.database = Database(folder)
+    def __init__(self, source: Path | Database) -> None:
+        self.database = source if isinstance(source, Database) else Database(source)
         self.journal = Journal(self.database)
         self.inbox = Inbox(self.database)
         self.outbox = Outbox(self.database)

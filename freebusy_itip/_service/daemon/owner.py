@@ -27,7 +27,7 @@ class Owner:
         self.name, self.settings = name, settings  # new settings are taken up by the next pass
         self.due = time.monotonic()
         self.woken = threading.Event()
-        self._clock, self._bell = clock, bell
+        self.clock, self._bell = clock, bell
         self._rounds, self._pause = Rounds(clock()), 0.0
         self._at_desk = threading.RLock()
         self._desk: Desk | None = None
@@ -74,7 +74,7 @@ class Owner:
             # After a failure, the cure may have been another database file.
             if self._pause or (self._place and self._place.settings is not self.settings):
                 self._put_away()
-                self._place, self._rounds = None, Rounds(self._clock())
+                self._place, self._rounds = None, Rounds(self.clock())
             with self._seated(stay=stay_open) as desk:
                 left = (self._rounds.go(desk) - desk.workplace.now()).total_seconds()
             left = min(left, self.settings.poll.total_seconds())
@@ -105,7 +105,7 @@ class Owner:
 
     def _open(self) -> Desk:
         if self._place is None:
-            return Desk.with_settings(self.settings, self._clock)
+            return Desk.with_settings(self.settings, self.clock)
         return Desk(replace(self._place, store=Store(self._place.settings.state_dir)))
 
     def _put_away(self) -> None:

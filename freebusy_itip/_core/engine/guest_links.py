@@ -1,0 +1,40 @@
+"""A guest's link to their page: who is sent one, and whose it is when it comes back."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.inputs import GuestSaid, Input
+from freebusy_itip._core.model.links import Links, Token
+from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.thread import Guest, Thread
+
+PAGE = "meet"
+LINK_LASTS = timedelta(days=30)
+_LAST_SERIAL = 0xFFFF
+
+
+def link_for(turn: Turn, guest: Guest, readers: Iterable[Person]) -> str | None:
+    """Whoever has a link acts as the guest, so it goes only where every reader may speak for them."""
+    links, thread = turn.facts.links, turn.thread
+    if links is None or not all(guest.is_spoken_for_by(reader.address) for reader in readers):
+        return None
+    ends = [span.end for span in (turn.booked, *(hold.span for hold in thread.holds)) if span]
+    expires = max([turn.now + LINK_LASTS, *ends])
+    return links.url(PAGE, thread.id, _holder(guest), expires, serial=min(thread.revision + 1, _LAST_SERIAL))
+
+
+def guest_with(token: Token, thread: Thread, links: Links, now: datetime) -> Guest | None:
+    return next((guest for guest in thread.attending if links.admits(PAGE, token, _holder(guest), now)), None)
+
+
+def shows_it_to_others(given: Input, guest: Guest) -> bool:
+    """A reply quotes our mail, so one that also went to other people has given them the link."""
+    if not isinstance(given, GuestSaid) or not guest.is_spoken_for_by(given.origin.who.address):
+        return False
+    return not all(guest.is_spoken_for_by(other.address) for other in given.others)
+
+
+def _holder(guest: Guest) -> str:
+    """With their helpers, so that someone who stops being one keeps no link that works."""
+    return " ".join((guest.address, *guest.helpers))

@@ -1,0 +1,105 @@
+"""What stands before every route: the limits, the path prefix, the headers, and plain pages for errors."""
+
+import logging
+import traceback
+from collections.abc import Sequence
+from http import HTTPStatus
+
+import anyio
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Match, Router
+from starlette.types import Message, Receive, Scope, Send
+
+from freebusy_itip._core.model.errors import BadSettings, TryLater
+from freebusy_itip._frontends.web.limits import Allowance, visitor_of
+from freebusy_itip._frontends.web.pages import content_policy, problem_page
+
+log = logging.getLogger(__name__)
+
+LARGEST_BODY = 64 * 1024  # bytes
+REQUESTS_A_MINUTE = 240  # from one visitor
+_BODY_PATIENCE = 10  # seconds
+_DEEPEST_PREFIX = 8
+_HEADERS = {
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+    "X-Robots-Tag": "noindex, nofollow, noarchive",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+class Guard:
+    def __init__(self, routes: Sequence[BaseRoute], state: dict[str, object]) -> None:
+        self._router, self._state = Router(routes, redirect_slashes=False), state
+        self._visitors = Allowance(REQUESTS_A_MINUTE)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS | {"Content-Security-Policy": content_policy()})
+            await send(message)
+
+        # With "app" set, the router raises its refusals, which then get our pages.
+        scope = {**scope, "app": self, "state": dict(self._state), "path": self._without_prefix(scope)}
+        request = Request(scope, receive)
+        try:
+            self._count(request)
+            await self._router(scope, _replay(await _body_of(request), receive), send_guarded)
+        except ClientDisconnect:
+            pass
+        except Exception as error:  # noqa: BLE001 - the server would log it with its text, and show no page
+            await _page_for(request, error)(scope, receive, send_guarded)
+
+    def _without_prefix(self, scope: Scope) -> str:
+        """A proxy may pass the public address's path on, or take it off."""
+        parts = scope["path"].split("/", _DEEPEST_PREFIX + 1)
+        for depth in range(1, len(parts)):
+            tried = {**scope, "path": "/" + "/".join(parts[depth:])}
+            if any(route.matches(tried)[0] is not Match.NONE for route in self._router.routes):
+                return str(tried["path"])
+        return str(scope["path"])
+
+    def _count(self, request: Request) -> None:
+        if (visitor := visitor_of(request)) and not self._visitors.take(visitor):
+            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS)
+
+
+async def _body_of(request: Request) -> bytes:
+    body = b""
+    with anyio.move_on_after(_BODY_PATIENCE):
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_BODY:
+                raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        return body
+    raise HTTPException(HTTPStatus.REQUEST_TIMEOUT)
+
+
+def _replay(body: bytes, then: Receive) -> Receive:
+    unread = [{"type": "http.request", "body": body}]
+
+    async def receive() -> Message:
+        return unread.pop() if unread else await then()
+
+    return receive
+
+
+def _page_for(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return problem_page(request, error.status_code, error.headers)
+    if isinstance(error, TryLater | BadSettings):
+        log.warning("A page could not be served: %s", error)
+        return problem_page(request, HTTPStatus.SERVICE_UNAVAILABLE)
+    # Not the error's own text, which might repeat the link.
+    where = "".join(traceback.format_tb(error.__traceback__))
+    log.error("A page failed with %s:\n%s", type(error).__name__, where)
+    return problem_page(request, HTTPStatus.INTERNAL_SERVER_ERROR)
