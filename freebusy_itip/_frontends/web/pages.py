@@ -7,6 +7,7 @@ from functools import cache
 from hashlib import sha256
 from http import HTTPStatus
 from importlib.resources import files
+from urllib.parse import parse_qsl
 
 import jinja2
 from markupsafe import Markup
@@ -15,6 +16,7 @@ from starlette.responses import HTMLResponse
 
 from freebusy_itip._core.model.reading import Language
 
+_INLINE = ("style.css", "suggest_zone.js")
 _PROBLEMS = {
     HTTPStatus.NOT_FOUND: "wrong_link",
     HTTPStatus.TOO_MANY_REQUESTS: "too_often",
@@ -39,6 +41,11 @@ def problem_page(request: Request, status: int, headers: Mapping[str, str] | Non
     return response
 
 
+async def form_of(request: Request) -> dict[str, str]:
+    """No form of ours has a file, so nothing else is parsed."""
+    return dict(parse_qsl((await request.body()).decode(errors="replace")))
+
+
 def browsers_language(request: Request) -> Language:
     asked = (entry.strip()[:2].lower() for entry in request.headers.get("accept-language", "").split(","))
     return next((Language(code) for code in asked if code in tuple(Language)), Language.ENGLISH)
@@ -58,9 +65,6 @@ def content_policy() -> str:
         f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; img-src data:;"
         " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     )
-
-
-_INLINE = ("style.css", "suggest_zone.js")
 
 
 @cache
