@@ -95,6 +95,7 @@ class Steps:
             journal.people(_addresses(thread, inputs)),
             lambda purpose: self.mint(thread.id, told, purpose),
             journal.strangers_waiting(but_for=thread.id),
+            links=self._place.settings.links(self._store.database.secret),
         )
 
     def _decide(self, thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from freebusy_itip._core.availability.busy import BusyTime
 from freebusy_itip._core.model.effects import Effect
+from freebusy_itip._core.model.links import Links
 from freebusy_itip._core.model.people import Acquaintance
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._core.model.thread import Commitment, Thread
@@ -20,6 +21,7 @@ class Facts:
     people: Mapping[str, Acquaintance]
     mint: Callable[[str], str]  # a name for a purpose: unguessable, and the same when deciding twice
     strangers_waiting: int = 0  # other threads on which a stranger's question is open
+    links: Links | None = None  # with a public address
 
 
 @dataclass(frozen=True, slots=True)

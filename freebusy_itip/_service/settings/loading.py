@@ -10,6 +10,7 @@ from platformdirs import user_config_path, user_data_path
 from freebusy_itip._adapters.accounts import CalendarAccount, MailServer, TextAccount
 from freebusy_itip._adapters.language_model import ModelAccount
 from freebusy_itip._core.availability.absences import Absences
+from freebusy_itip._core.model.links import Links
 from freebusy_itip._core.model.people import mailbox_of
 from freebusy_itip._core.model.rules import Rules
 from freebusy_itip._service.settings.accounts import calendar_account, mail_servers, pem_file
@@ -20,6 +21,7 @@ from freebusy_itip._service.settings.rules import absences_from, assistant_of, r
 from freebusy_itip._service.settings.schema import Document
 from freebusy_itip._service.settings.source import Source, read_file
 from freebusy_itip._service.settings.texts import text_account
+from freebusy_itip._service.settings.urls import USUAL_WEB_ADDRESS
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,11 @@ class Settings:
     language_model: ModelAccount | None
     path: Path
     files: tuple[Path, ...]  # all that these settings depend on, whether or not each exists yet
+    public_url: str | None = None  # None: no guest page, and no link in any mail
+    web_listen: tuple[str, int] = USUAL_WEB_ADDRESS
+
+    def links(self, secret: bytes) -> Links | None:
+        return Links(self.public_url, self.rules.owner.address, secret) if self.public_url else None
 
 
 def default_settings_path() -> Path:
@@ -83,6 +90,8 @@ def settings_from(source: Source) -> Settings:
         poll=mail.poll,
         texts=texts,
         language_model=language_model,
+        public_url=document.web.url,
+        web_listen=document.web.listen,
         path=source.path,
         files=(source.path, imported_path(source.path)),
     )

@@ -201,6 +201,11 @@ class LanguageModelTable(Table):
     )
 
 
+class WebTable(Table):
+    url: Annotated[str | None, _read_by(forms.or_off(urls.public_url))] = None
+    listen: Annotated[tuple[str, int], _read_by(urls.listen_address)] = urls.USUAL_WEB_ADDRESS
+
+
 class Document(Table):
     state_dir: AnyPath = None
     owner: OwnerTable
@@ -212,6 +217,7 @@ class Document(Table):
     travel: TravelTable
     away: AwayTable
     language_model: LanguageModelTable
+    web: WebTable
     allowlist: dict[str, AnyTier]
 
 
@@ -225,5 +231,6 @@ TABLES: dict[str, type[Table]] = {
     "travel": TravelTable,
     "away": AwayTable,
     "language_model": LanguageModelTable,
+    "web": WebTable,
 }
 TABLE_NAMES = (*TABLES, "allowlist")

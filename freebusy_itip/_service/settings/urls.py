@@ -10,6 +10,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from freebusy_itip._adapters.accounts import Security
 from freebusy_itip._service.settings import forms
 
+USUAL_WEB_ADDRESS = ("127.0.0.1", 8746)
+_PLAIN_PATH = re.compile(r"(?:/[A-Za-z0-9_~-][A-Za-z0-9_.~-]*){0,8}/?")
 _HOST_AND_PORT = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<host>\w[\w.-]*))(?::(?P<port>\d{1,5}))?/?")
 _PORTS = {
     "smtp": {Security.TLS: 465, Security.STARTTLS: 587, Security.NONE: 25},
@@ -112,6 +114,27 @@ def model_server(value: object) -> str:
     if url.query or url.fragment or url.username:
         raise ValueError('This takes a base address with no login, "?" or "#". For a key, set token_env.')
     return url.geturl().rstrip("/").removesuffix("/chat/completions")
+
+
+def public_url(value: object) -> str:
+    typed = forms.name(value)
+    try:
+        url = _web_url(typed, allow_http=True)
+    except ValueError:
+        raise ValueError('This is not a web address. Write it like "https://meet.example.org".') from None
+    if url.username or "?" in typed or "#" in typed or not _PLAIN_PATH.fullmatch(url.path):
+        raise ValueError('This takes a host, and perhaps a plain path, like "https://example.org/meet".')
+    if is_in_the_clear(url.geturl()):
+        raise ValueError('"http://" would let others read a guest\'s link. Begin with "https://".')
+    return url.geturl().rstrip("/")
+
+
+def listen_address(value: object) -> tuple[str, int]:
+    typed = forms.name(str(value) if type(value) is int else value)
+    host, port = _host_and_port(f"127.0.0.1:{typed}" if typed.isdigit() else typed) or ("", None)
+    if port is None:
+        raise ValueError('This is not a port. Write 8746 or "127.0.0.1:8746".')
+    return host, port
 
 
 def is_in_the_clear(url: str) -> bool:
