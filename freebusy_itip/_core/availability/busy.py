@@ -1,9 +1,10 @@
 """Busy time on demand: the engine asks, and the service fetches what is missing and decides again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from freebusy_itip._core.availability.chances import KnownBusy
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.spans import Span, intersect
 
@@ -24,6 +25,11 @@ class NeedCopy(Exception):
         self.uid = uid
 
 
+class NeedTheirBusy(Exception):
+    def __init__(self, addresses: tuple[str, ...], span: Span) -> None:
+        self.addresses, self.span = addresses, span
+
+
 @dataclass(frozen=True, slots=True)
 class Fetched:
     span: Span
@@ -38,6 +44,7 @@ class BusyTime:
 
     fetched: list[Fetched] = field(default_factory=list)
     copies: dict[str, Elsewhere | None] = field(default_factory=dict)
+    theirs: dict[tuple[str, Span], KnownBusy] = field(default_factory=dict)
 
     def during(
         self, span: Span, without: Iterable[str] = (), counting: Counting = Counting.BUSY_TIME
@@ -47,6 +54,12 @@ class BusyTime:
             if (answer.without, answer.counting) == (uids, counting) and answer.span.covers(span):
                 return intersect(answer.busy, [span])
         raise NeedBusy(span, uids, counting)
+
+    def of_colleagues(self, addresses: Sequence[str], span: Span) -> dict[str, KnownBusy]:
+        """Only for ranking: a calendar that cannot be read is None, and holds nothing up."""
+        if missing := tuple(address for address in addresses if (address, span) not in self.theirs):
+            raise NeedTheirBusy(missing, span)
+        return {address: self.theirs[address, span] for address in addresses}
 
     def copy_of(self, uid: str) -> Elsewhere | None:
         """Where an event with this UID already is, as when a server files invitations itself."""

@@ -1,7 +1,11 @@
 """What to call people."""
 
-from freebusy_itip._core.model.people import Person
+from collections.abc import Sequence
 
+from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.writing.phrasebook import phrasebook
+
+MOST_NAMED = 4
 _TITLES = {"dr", "prof", "professor", "mr", "mrs", "ms", "mx", "sir", "herr", "frau", "mme", "sr", "sra"}
 
 
@@ -23,3 +27,11 @@ def first_name(person: Person) -> str:
 
 def label(person: Person) -> str:
     return full_name(person) or person.address
+
+
+def listed(people: Sequence[Person]) -> str:
+    """For the owner, and short enough for a subject."""
+    labels = [label(person) for person in people[:MOST_NAMED]]
+    if people[MOST_NAMED:]:
+        labels[-1] = f"{len(people) - MOST_NAMED + 1} others"
+    return phrasebook().join("both", labels) if labels else ""

@@ -1,0 +1,36 @@
+"""Ranking times by the mean chance that people can attend, from what is known of their calendars."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from statistics import fmean
+
+from freebusy_itip._core.availability.slots import starts_in
+from freebusy_itip._core.model.spans import Span, merge
+
+FREE, UNKNOWN, BUSY = 100, 49, 0
+
+KnownBusy = Sequence[Span] | None  # one person's busy time; None if it is not known
+
+
+def chance(slot: Span, busy: KnownBusy) -> int:
+    if busy is None:
+        return UNKNOWN
+    return BUSY if any(map(slot.overlaps, busy)) else FREE
+
+
+def mean_chance(slot: Span, people: Sequence[KnownBusy]) -> float:
+    return fmean(chance(slot, busy) for busy in people) if people else FREE
+
+
+def best_first(free: Sequence[Span], length: timedelta, people: Sequence[KnownBusy]) -> list[list[Span]]:
+    """The free time, in parts of equal chance for a meeting of that length. Parts may overlap."""
+    known = [busy for busy in people if busy]  # the others add the same to every slot
+    if not known:
+        return [list(free)]
+    parts = defaultdict(list)
+    for stretch in merge(free):
+        nearby = [list(filter(stretch.overlaps, busy)) for busy in known]
+        for slot in (Span.of(start, length) for start in starts_in(stretch, length)):
+            parts[mean_chance(slot, nearby)].append(slot)
+    return [merge(parts[level]) for level in sorted(parts, reverse=True)]
