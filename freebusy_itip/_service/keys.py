@@ -32,10 +32,11 @@ def topic(address: str, subject: str) -> str:
     return f"topic {mailbox_of(address)} {bare_subject(subject).casefold()}"
 
 
-def keys_of(thread: Thread, effects: Sequence[Effect]) -> Iterator[str]:
+def keys_of(thread: Thread, before: Thread, effects: Sequence[Effect]) -> Iterator[str]:
+    """A key stays once it is stored, so guests who have not changed need none."""
     yield from (event(booking.uid) for booking in (thread.booking, *thread.invitations) if booking)
     yield from (question(asked.id) for asked in thread.questions)
-    for guest in thread.guests:
+    for guest in thread.guests_changed_since(before) if thread.subject == before.subject else thread.guests:
         for address in (guest.address, *guest.aliases, *guest.helpers):
             yield from (person(address), topic(address, thread.subject))
     for mail in effects:

@@ -134,7 +134,7 @@ class Steps:
         gate, verdicts = self._judge(before, step, inputs, facts)
         effects = [effect for effect, refusal in zip(step.effects, verdicts, strict=True) if not refusal]
         thread, booked = step.thread, tuple(coming_times(step.thread.booking, facts.rules, facts.now))
-        found_by = tuple(dict.fromkeys([*keys, *keys_of(thread, effects)]))
+        found_by = tuple(dict.fromkeys([*keys, *keys_of(thread, before, effects)]))
         entry = Entry(facts.now, thread, tuple(inputs), step.story, step.wake_at, booked, found_by)
         with self._store.database.transaction():
             self._audit(gate, step, verdicts, otherwise=Verdict.ALLOWED)

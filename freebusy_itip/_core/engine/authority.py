@@ -42,7 +42,8 @@ def may_offer(turn: Turn) -> bool:
 
 def may_move(turn: Turn) -> bool:
     """Booked time changes only on the word of someone who is known to have sent it, and speaks for all."""
-    for_all = len(turn.thread.attending) == 1 or turn.search.may_move
+    attending = [guest.person for guest in turn.thread.attending]
+    for_all = (len(attending) == 1 and turn.speaker in (None, *attending)) or turn.search.may_move
     return turn.approved or (turn.proven and for_all and may(turn, tier_to_move(turn.thread)))
 
 

@@ -74,7 +74,9 @@ class Gate:
     def approver(self) -> str | None:
         """Bringing the assistant in approves only what the owner asked for in that mail."""
         for given in self.inputs:
-            only_introduces = isinstance(given, HandOver) and not (given.reading.times or self.before.booking)
+            only_introduces = isinstance(given, HandOver) and not (
+                given.reading.times or given.leaving or self.before.booking
+            )
             commands = not (only_introduces or isinstance(given, TakeBack))
             if isinstance(given, OwnerInput) and given.origin.proven and commands:
                 return given.origin.who.address

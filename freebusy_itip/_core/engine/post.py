@@ -23,7 +23,6 @@ from freebusy_itip._core.writing.notes import (
     question_note,
     question_words,
 )
-from freebusy_itip._core.writing.phrasebook import phrasebook
 from freebusy_itip._core.writing.rows import unlike_rows
 
 QUESTION_LASTS = timedelta(days=7)
@@ -46,8 +45,7 @@ def send(
     """By the guest's route, keeping everyone copied; or, with `to`, to that person alone."""
     thread = turn.thread
     copied = [guest.person] if guest.has_assistant else []
-    if guest.address == thread.guests[0].address:
-        copied += thread.copied
+    copied += _copied_with(thread, guest)
     if to or calendar:  # a mail app would treat anyone copied on an iTIP message as invited
         copied = []
     to = to or guest.route.to
@@ -66,6 +64,14 @@ def send(
     if thread.search:
         turn.set_search(replace(thread.search, last_mail=turn.now))
     return mail.message_id
+
+
+def _copied_with(thread: Thread, guest: Guest) -> list[Person]:
+    """One guest's people do not get another's mail, which shows that other's zone."""
+    if not thread.copied:
+        return []
+    first = (thread.attending or thread.guests)[0]
+    return [one for one in thread.copied if (thread.guest_for(one.address) or first).address == guest.address]
 
 
 def tell_owner(
@@ -159,8 +165,9 @@ def drop_superseded_mail(turn: Turn, before: Thread) -> None:
 
 
 def guest_names(turn: Turn) -> str:
-    labels = [names.label(guest.person) for guest in turn.thread.attending or turn.thread.guests]
-    return phrasebook().join("both", labels) if labels else "your guest"
+    return (
+        names.listed([guest.person for guest in turn.thread.attending or turn.thread.guests]) or "your guest"
+    )
 
 
 def _can_wait_for_the_evening(turn: Turn, meeting: Span) -> bool:

@@ -2,7 +2,7 @@
 
 from freebusy_itip._core.model.effects import CalendarWrite, DeleteEvent, Mark, PutBooking, PutHold
 from freebusy_itip._core.model.thread import Thread
-from freebusy_itip._core.writing.names import label
+from freebusy_itip._core.writing.names import listed
 
 
 def calendar_writes(before: Thread, after: Thread) -> list[CalendarWrite]:
@@ -24,10 +24,10 @@ def calendar_writes(before: Thread, after: Thread) -> list[CalendarWrite]:
 
 
 def hold_puts(thread: Thread) -> list[PutHold]:
-    title = "Hold: " + ", ".join(label(guest.person) for guest in thread.attending)
-    return [PutHold(hold.uid, _mark(thread), hold.span, title, hold.expires) for hold in thread.holds]
+    title, mark = f"Hold: {listed([guest.person for guest in thread.attending])}", _mark(thread)
+    return [PutHold(hold.uid, mark, hold.span, title, hold.expires) for hold in thread.holds]
 
 
 def _mark(thread: Thread) -> Mark:
-    guests = tuple(guest.person for guest in thread.guests)
+    guests = tuple(guest.person for guest in thread.guests if guest.attends or thread.live_booking)
     return Mark(thread.id, thread.revision, guests, thread.subject, thread.introduced, thread.length)

@@ -52,6 +52,8 @@ class HandOver:
     references: tuple[str, ...] = ()  # what mail to the guests should follow
     request: GuestSaid | None = None  # the mail that the owner forwarded or answered
     cues: Cues = NO_CUES
+    optional: tuple[Person, ...] = ()  # named as such, so guests too
+    leaving: tuple[Person, ...] = ()  # guests whom the owner takes off the meeting
     kind: Literal["hand_over"] = "hand_over"
 
 
@@ -79,6 +81,15 @@ class OwnerMoves:
     origin: Origin
     start: datetime | None  # None offers the guests new times
     kind: Literal["owner_moves"] = "owner_moves"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnerChangesGuests:
+    origin: Origin
+    required: tuple[Person, ...] = ()
+    optional: tuple[Person, ...] = ()
+    leaving: tuple[Person, ...] = ()
+    kind: Literal["owner_changes_guests"] = "owner_changes_guests"
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,7 +219,16 @@ class Woke:
     kind: Literal["woke"] = "woke"
 
 
-OwnerInput = HandOver | TakeBack | OwnerAnswered | OwnerMoves | OwnerCancels | OwnerFocuses | SelfTest
+OwnerInput = (
+    HandOver
+    | TakeBack
+    | OwnerAnswered
+    | OwnerMoves
+    | OwnerChangesGuests
+    | OwnerCancels
+    | OwnerFocuses
+    | SelfTest
+)
 CalendarEdit = EventChanged | EventDeleted
 Input = (
     GuestSaid

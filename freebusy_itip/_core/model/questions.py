@@ -30,6 +30,9 @@ class Reason(StrEnum):
     NOT_UNDERSTOOD = "not_understood"
     REOPENED = "reopened"
     SILENCE = "silence"
+    WITHOUT = "without"
+    DROPPED_OUT = "dropped_out"
+    ANSWER_OVERHEARD = "answer_overheard"
     UNCLEAR_WISH = "unclear_wish"
     UNCLEAR_ABOUT_BOOKING = "unclear_about_booking"
     OWNER_CANCELS = "owner_cancels"
@@ -48,7 +51,13 @@ class Reason(StrEnum):
     @property
     def is_aside(self) -> bool:
         """An aside waits beside the thread's one open decision, and never displaces it."""
-        return self in {Reason.NOT_SCHEDULING, Reason.UNKNOWN_SENDER, Reason.UNPROVEN, Reason.REFUSED}
+        return self in {
+            Reason.ANSWER_OVERHEARD,
+            Reason.NOT_SCHEDULING,
+            Reason.UNKNOWN_SENDER,
+            Reason.UNPROVEN,
+            Reason.REFUSED,
+        }
 
 
 # No guest is waiting for a yes or no to these, so declining them sends nothing.
@@ -74,6 +83,7 @@ class Book:
     """Book this time, or move the booking to it."""
 
     span: Span
+    without: tuple[str, ...] = ()  # required guests who have not said yes to it
     kind: Literal["book"] = "book"
 
 

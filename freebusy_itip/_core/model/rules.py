@@ -64,6 +64,7 @@ class Rules:
     owner_aliases: frozenset[str] = frozenset()
     auto_book: bool = False
     allowlist: Mapping[str, Tier] = field(default_factory=dict)
+    colleagues: frozenset[str] = frozenset()  # whose free/busy we can look up
     tone: Tone = Tone.FRIENDLY
     signature: str = ""  # above the AI notice, which always stays
     who_invites: WhoInvites = WhoInvites.US

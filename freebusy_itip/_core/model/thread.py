@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from itertools import zip_longest
 
 from freebusy_itip._core.model.booking import Booking
 from freebusy_itip._core.model.inputs import GuestSaid
@@ -31,6 +32,7 @@ class Guest:
     route: Route  # may lead to their human assistant
     required: bool = True
     attends: bool = True  # until they decline or delegate
+    removed: bool = False  # by the owner, so no answer of theirs brings them back
     is_delegate: bool = False  # sent by another guest, so introduced on this thread alone
     aliases: tuple[str, ...] = ()  # their own other addresses
     helpers: tuple[str, ...] = ()  # other people who may answer for them
@@ -38,6 +40,7 @@ class Guest:
     language: Language = Language.ENGLISH
     wishes: Wishes = Wishes()
     accepted: tuple[Span, ...] = ()
+    maybe: tuple[Span, ...] = ()
     refused: tuple[Span, ...] = ()
     incomplete: Reading | None = None  # what they said before we asked for the rest
     times_asked: int = 0  # questions in a row, with no progress
@@ -83,6 +86,13 @@ class Occasion(StrEnum):
     FOLLOW_UP = "follow_up"
     WHICH_ROW = "which_row"
     WHICH_OFFER = "which_offer"
+    # With several guests
+    GROUP = "group"
+    OPTIONAL = "optional"
+    NEW_ROUND = "new_round"
+    ANOTHER_MOVES = "another_moves"
+    NUDGE = "nudge"
+    CONFIRM = "confirm"
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +124,8 @@ class Search:
     overheard: bool = False  # a guest answered the owner alone, so they are not silent
     stalled_since: datetime | None = None  # only other threads' holds prevent an offer
     may_move: bool = False  # the owner has agreed to a new time being found
+    rows: tuple[Row, ...] = ()  # of the round that several guests are answering
+    heard_from: tuple[str, ...] = ()  # those of them who answered the owner alone
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +193,16 @@ class Thread:
         return tuple(guest for guest in self.guests if guest.attends)
 
     @property
+    def deciders(self) -> tuple[Guest, ...]:
+        """Those whom a time has to suit."""
+        return tuple(guest for guest in self.attending if guest.required) or self.attending
+
+    @property
+    def has_several(self) -> bool:
+        """A round that began with several guests stays a poll, even if only one is left."""
+        return len(self.attending) > 1 or bool(self.search and self.search.rows)
+
+    @property
     def decision(self) -> Question | None:
         """The open question that the thread cannot move on without."""
         return next((question for question in self.questions if not question.reason.is_aside), None)
@@ -194,6 +216,9 @@ class Thread:
     def guest_for(self, address: str) -> Guest | None:
         exact = (guest for guest in self.guests if guest.address == address)
         return next(exact, None) or next((g for g in self.guests if g.is_spoken_for_by(address)), None)
+
+    def guests_changed_since(self, before: "Thread") -> list[Guest]:
+        return [now for now, was in zip_longest(self.guests, before.guests) if now and now is not was]
 
     def offer(self, offer_id: str | None) -> Offer | None:
         return next((offer for offer in self.offers if offer.id == offer_id), None)

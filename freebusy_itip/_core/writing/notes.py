@@ -49,6 +49,10 @@ class News(StrEnum):
     MOVED = "moved"
     CANCELLED = "cancelled"
     GUEST_DECLINED = "guest_declined"
+    GUEST_LEFT = "guest_left"
+    MOVE_FAILED = "move_failed"
+    GUESTS_CHANGED = "guests_changed"
+    GUESTS_UNCHANGED = "guests_unchanged"
     PROPOSED = "proposed"
     NOT_PROPOSED = "not_proposed"
     OCCURRENCE_CANCELLED = "occurrence_cancelled"
@@ -172,7 +176,8 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
             return "book it, and send my own invitation"
         case Book():
             verb = "book" if not booking else "move it to" if booking.we_are is Side.ORGANIZER else "propose"
-            return f"{verb} {span_text(action.span, zone)}"
+            all_the_same = ", and invite them all the same" if action.without else ""
+            return f"{verb} {span_text(action.span, zone)}{all_the_same}"
         case Cancel():
             return "cancel it, and tell them"
         case Accept():
@@ -183,7 +188,7 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
             )
             return f"act on it as coming from {action.speaks_for.address}{lasting}"
         case Retry() | Dismiss():
-            return "try again"
+            return "go on with the others" if question.reason is Reason.DROPPED_OUT else "try again"
         case _:
             assert_never(action)
 
