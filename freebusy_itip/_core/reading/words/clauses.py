@@ -57,6 +57,7 @@ class Clause:
     negations: int = 0
     strange_at: list[int] = field(default_factory=list)  # words that the lexicon does not know
     stance: Stance = Stance.BARE
+    is_assumed: bool = False  # its stance is yes only because nothing says otherwise
 
     def has(self, *tags: str) -> bool:
         return not self.cues.keys().isdisjoint(tags)

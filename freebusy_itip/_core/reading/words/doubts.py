@@ -9,6 +9,7 @@ from freebusy_itip._core.reading.words.findings import Findings
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Shift
+from freebusy_itip._core.reading.words.phrases.rows import Rows
 from freebusy_itip._core.reading.words.phrases.scan import Stray
 
 _TERSE = 8  # tokens
@@ -40,6 +41,8 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
+    if (found.picks or found.times) and _rests_on_little(wanted, clauses):
+        return Doubt.UNEXPLAINED
     if len(found.times) > 1 and any(c.has("restating") and c.all(Clock) and not c.all(Days) for c in wanted):
         return Doubt.WHICH_ZONE  # "at 3, which is 9 for you"
     if found.picks and any(map(_may_ask_for_another_time, clauses)):
@@ -51,6 +54,15 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
     if is_hedged(clauses, wanted, firm=bool(found.picks), timed=bool(found.times)):
         return Doubt.TENTATIVE
     return Doubt.UNEXPLAINED if wanted and _is_taken_back(wanted[-1], clauses) else None
+
+
+def _rests_on_little(wanted: list[Clause], clauses: list[Clause]) -> bool:
+    """A bare fragment is no answer beside a row or an hour in words that we could not follow."""
+    is_assumed = bool(wanted) and all(
+        clause.is_assumed and not clause.sentence.is_question for clause in wanted
+    )
+    unweighed = [c for c in clauses if c.stance is Stance.UNKNOWN and c.names(Rows, Clock)]
+    return bool(unweighed) and (is_assumed or any(clause.has("correction") for clause in unweighed))
 
 
 def _has_stray_time(clause: Clause, found: Findings) -> bool:

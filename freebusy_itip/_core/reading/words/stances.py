@@ -23,7 +23,7 @@ def settle_stances(clauses: list[Clause]) -> None:
         if _is_open(clause) and _trails_a_story(before, clause):
             clause.stance = before.stance
     for clause in filter(_is_open, clauses):
-        clause.stance = Stance.YES
+        clause.stance, clause.is_assumed = Stance.YES, True
 
 
 def _ends_a_list(clause: Clause) -> bool:

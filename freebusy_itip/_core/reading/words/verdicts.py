@@ -117,6 +117,8 @@ def _refusal(clause: Clause, denied: bool, wants: bool) -> Stance:
 def _wish(clause: Clause, denied: bool) -> Stance:
     if _is_of_a_thing(clause) or _moves_something_else(clause):
         return Stance.UNKNOWN
+    if _only_describes_a_row(clause):
+        return Stance.UNKNOWN
     if denied:
         is_doubled = clause.negations > 1 and not clause.sentence.has_habit("double_negation")
         return Stance.TORN if is_doubled or _names_several(clause) else Stance.NO
@@ -150,6 +152,15 @@ def _sets_a_limit(clause: Clause) -> bool:
 def _names_several(clause: Clause) -> bool:
     lettered = [rows for rows in clause.all(Rows) if rows.letters]
     return max(len(lettered), len(clause.all(Days)), len(clause.all(Clock))) > 1
+
+
+def _only_describes_a_row(clause: Clause) -> bool:
+    """In "C is the day my neighbour takes the van", the verdict is on something else."""
+    rows = next((p for p in clause.phrases if isinstance(p.meaning, Rows) and p.meaning.letters), None)
+    if rows is None or clause.negations:
+        return False
+    low, high = sorted((rows.start, clause.first_verdict))
+    return sum(low < at < high for at in clause.strange_at) > (low != rows.start)
 
 
 def _moves_something_else(clause: Clause) -> bool:
