@@ -123,7 +123,8 @@ def _is_bare_remark(sentence: list[Clause]) -> bool:
 
 def is_condition(clause: Clause) -> bool:
     """ "If that suits you" is only manners; "if my flight lands" is a condition."""
-    if clause.link != "if" or clause.has("manners", "for_you"):
+    is_manners = clause.has("manners") and (not clause.strange or clause.has("you", "asks_assent"))
+    if clause.link != "if" or is_manners or clause.has("for_you"):
         return False
     is_about_the_offer = clause.stance is Stance.YES or (clause.stance is Stance.NO and bool(clause.whens))
     return clause.has("own_condition") or not is_about_the_offer
@@ -155,6 +156,8 @@ def _objects(clause: Clause, answer: Clause) -> bool:
         or clause.has("afterwards", "otherwise", "invite", "business", "for_you", "medium")
     ):
         return False
+    if clause.negations and clause.has("speaker") and clause.has("meet") and clause.strange < 2:
+        return not clause.has("past", "story", "neutral", "social")  # "we'll not bother with a meeting"
     if clause.has("meanwhile") and not clause.negations:  # "before the day gets away"
         return False
     is_refusal = clause.stance in (Stance.NO, Stance.TORN)

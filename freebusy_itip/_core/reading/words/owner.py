@@ -4,6 +4,7 @@ from freebusy_itip._core.model.reading import Doubt, Intent
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.findings import is_the_booking
 from freebusy_itip._core.reading.words.message import Message
+from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.lengths import Length
 from freebusy_itip._core.reading.words.slots import Slot
 
@@ -25,6 +26,8 @@ def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
     present = [c for c in message.clauses if c.stance is not Stance.ASIDE and not c.has("past", "farewell")]
     present += message.saying("invite")
     is_friendly = message.has("social")
+    if any(c.names(Clock) and c.sentence.is_question and not c.has("story") for c in message.unweighed):
+        return Intent.ABOUT_BOOKING
     if any(_names_the_booking(slot, message) for slot in message.slots):
         return Intent.ABOUT_BOOKING
     if message.minutes or names_details or any(_is_about_booking(clause, is_friendly) for clause in present):
