@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import dropwhile
 
@@ -15,6 +15,7 @@ from freebusy_itip._core.model.booking import Method
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input, Noted, Trouble
 from freebusy_itip._core.model.mail import Mail, Proof, Source
+from freebusy_itip._core.model.traces import MOST_HANDLED, trace
 from freebusy_itip._service import keys
 from freebusy_itip._service.alerts import Alerts
 from freebusy_itip._service.proving import Prover, is_claim
@@ -114,6 +115,7 @@ class Intake:
         first = self._placed(batch.keys[0])
         inputs: list[Input] = []
         found_by: list[str] = []
+        handled = first.thread.handled
         with self._store.database.transaction():
             for key in sorted(batch.keys, key=lambda key: self._read[key].mail.sent or self._place.now()):
                 if not self._mark_handled(key):
@@ -127,11 +129,12 @@ class Intake:
                 if not (isinstance(given, Noted) and first.is_new):
                     inputs.append(given)
                 if not isinstance(given, Noted):
+                    handled = (*handled, trace(mail.fingerprint))[-MOST_HANDLED:]
                     found_by += [
                         keys.their_mail(cited) for cited in (*mail.references, mail.message_id) if cited
                     ]
             if inputs:
-                self._steps.take(first.thread, inputs, found_by)
+                self._steps.take(replace(first.thread, handled=handled), inputs, found_by)
 
     def give_up(self, batch: Batch) -> None:
         """A mail that breaks us must not do so for ever, and must not vanish unseen."""
@@ -144,7 +147,10 @@ class Intake:
         """Oldest first, but a mail that waits for DNS comes last, with the rest of its thread."""
         inbox = self._store.inbox
         for letter in self._letters():
-            if is_claim(letter.key) and inbox.has_seen(self._read[letter.key].mail.fingerprint):
+            fingerprint = self._read[letter.key].mail.fingerprint
+            if self._store.journal.knows(keys.handled(trace(fingerprint))):
+                inbox.mark_handled(letter.key, self._place.now())  # acted on before the state was lost
+            elif is_claim(letter.key) and inbox.has_seen(fingerprint):
                 inbox.mark_handled(letter.key, self._place.now())  # another copy has proof already
         letters = self._letters()
         held_up = [letter.key for letter in letters if inbox.is_held_up(letter.key)]

@@ -16,6 +16,10 @@ def their_mail(message_id: str) -> str:
     return f"theirs {message_id}"
 
 
+def handled(trace: str) -> str:
+    return f"handled {trace}"
+
+
 def event(uid: str) -> str:
     return f"uid {uid}"
 
@@ -36,6 +40,9 @@ def keys_of(thread: Thread, before: Thread, effects: Sequence[Effect]) -> Iterat
     """A key stays once it is stored, so guests who have not changed need none."""
     yield from (event(booking.uid) for booking in (thread.booking, *thread.invitations) if booking)
     yield from (question(asked.id) for asked in thread.questions)
+    if thread.offers_lost:  # what was adopted with our events
+        yield from (handled(trace) for trace in thread.handled if trace not in before.handled)
+        yield from (our_mail(mail) for offer in thread.offers[:1] for mail in offer.mails)
     for guest in thread.guests_changed_since(before) if thread.subject == before.subject else thread.guests:
         for address in (guest.address, *guest.aliases, *guest.helpers):
             yield from (person(address), topic(address, thread.subject))

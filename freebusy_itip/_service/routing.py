@@ -11,6 +11,7 @@ from freebusy_itip._core.model.booking import Instance, ItipMessage, Method
 from freebusy_itip._core.model.mail import Mail
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._core.model.traces import trace
 from freebusy_itip._core.writing.notes import question_id_in
 from freebusy_itip._service import keys
 from freebusy_itip._service.workplace import Workplace
@@ -33,7 +34,7 @@ class Router:
         return Placed(thread, cites=self.cites(mail)) if thread else None
 
     def cites(self, mail: Mail) -> tuple[str, ...]:
-        ids = map(self._place.store.outbox.original_id, mail.references)
+        ids = map(self._on_record, mail.references)
         return tuple(found for found in ids if self._journal.knows(keys.our_mail(found)))
 
     def starts_a_thread(self, message: ItipMessage) -> bool:
@@ -127,8 +128,13 @@ class Router:
     def _by_references(self, references: Iterable[str], own_id: str | None = None) -> Iterator[Thread]:
         """With `own_id`, also a thread whose first mail was a reply that overtook this one."""
         for cited in reversed([*filter(None, [own_id]), *references]):
-            ours = keys.our_mail(self._place.store.outbox.original_id(cited))
+            ours = keys.our_mail(self._on_record(cited))
             yield from self._journal.threads_with(ours) or self._journal.threads_with(keys.their_mail(cited))
+
+    def _on_record(self, cited: str) -> str:
+        """A server may have renamed our mail, and of an adopted offer we have only the trace."""
+        original = self._place.store.outbox.original_id(cited)
+        return original if self._journal.knows(keys.our_mail(original)) else trace(original)
 
     def _by_subject(self, mail: Mail, addresses: Iterable[str]) -> Iterator[Thread]:
         if mail.references or bare_subject(mail.subject) != mail.subject.strip():

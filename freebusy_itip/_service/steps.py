@@ -6,6 +6,7 @@ from base64 import b32encode
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.codec import encode
@@ -29,6 +30,7 @@ from freebusy_itip._core.model.inputs import GuestSaid, HandOver, Input, ItipArr
 from freebusy_itip._core.model.questions import Retry
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._service.keys import keys_of
+from freebusy_itip._service.last_look import with_last_look
 from freebusy_itip._service.workplace import Workplace
 
 log = logging.getLogger(__name__)
@@ -45,7 +47,7 @@ class Steps:
     def take(self, thread: Thread, inputs: Sequence[Input], keys: Iterable[str] = ()) -> Entry:
         """Raises TryLater, and changes nothing, if it needs a calendar that cannot be read."""
         facts = self.facts(thread, inputs)
-        step = self._decide(thread, inputs, facts)
+        step = with_last_look(self._place, thread, facts, partial(self._decide, thread, inputs))
         gate, verdicts = self._judge(thread, step, inputs, facts)
         with self._store.database.transaction():
             if refusal := next(filter(None, verdicts), None):
@@ -63,7 +65,7 @@ class Steps:
         return self._commit(thread, decide_refused(thread, inputs, why, facts), (), facts, keys)
 
     def take_back(self, failed: Thread, why: str) -> Thread:
-        before = self._store.journal.thread(failed.id, failed.revision - 1)
+        before = replace(self._store.journal.thread(failed.id, failed.revision - 1), handled=failed.handled)
         facts = self.facts(failed, ())
         on_calendar = replace(before, holds=before.holds + failed.holds, revision=failed.revision)
         return self._commit(on_calendar, undo(before, failed, why, facts), (), facts, ()).thread

@@ -1,5 +1,6 @@
 """The calendar writes that lead from one state of a thread to the next."""
 
+from freebusy_itip._core.engine.lost_offers import shown_in
 from freebusy_itip._core.model.effects import CalendarWrite, DeleteEvent, Mark, PutBooking, PutHold
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.names import listed
@@ -30,4 +31,13 @@ def hold_puts(thread: Thread) -> list[PutHold]:
 
 def _mark(thread: Thread) -> Mark:
     guests = tuple(guest.person for guest in thread.guests if guest.attends or thread.live_booking)
-    return Mark(thread.id, thread.revision, guests, thread.subject, thread.introduced, thread.length)
+    return Mark(
+        thread.id,
+        thread.revision,
+        guests,
+        thread.subject,
+        thread.introduced,
+        thread.length,
+        thread.handled,
+        shown_in(thread),
+    )

@@ -8,6 +8,7 @@ from typing import Literal
 from freebusy_itip._core.model.booking import Booking, Method
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.traces import Shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class Mark:
     subject: str = ""
     introduced: bool = False
     length: timedelta | None = None  # of the meeting, when it is not the group's
+    handled: tuple[str, ...] = ()
+    shown: Shown | None = None
 
 
 @dataclass(frozen=True, slots=True)

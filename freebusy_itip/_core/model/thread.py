@@ -183,6 +183,7 @@ class Thread:
     saved_note: SavedNote | None = None
     owner_wrote: datetime | None = None
     offers_lost: bool = False  # guests may have offers that we have no record of, with other letters
+    handled: tuple[str, ...] = ()  # traces of the latest mails that were acted on
 
     @property
     def live_booking(self) -> Booking | None:
