@@ -1,0 +1,57 @@
+"""A plan's mail: words to any friend, iTIP to one friend at a time, and notes to the owner."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from freebusy_itip._core.engine import post
+from freebusy_itip._core.engine.plan_links import plan_link
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.itip.make import make_itip
+from freebusy_itip._core.model.booking import Booking, Method
+from freebusy_itip._core.model.effects import CalendarPart
+from freebusy_itip._core.model.plan import Plan
+from freebusy_itip._core.model.thread import Guest
+from freebusy_itip._core.writing.plan_mail import PlanMail, plan_note
+
+
+def plan_of(turn: Turn) -> Plan:
+    assert turn.thread.plan
+    return turn.thread.plan
+
+
+def set_plan(turn: Turn, plan: Plan) -> None:
+    turn.thread = replace(turn.thread, plan=plan)
+
+
+def write_to(turn: Turn, friends: Iterable[Guest], lead: str, part: CalendarPart | None = None) -> None:
+    for friend in friends:
+        writer = post.writer_for(turn, friend, friend.person)
+        # Calendar apps pass an invitation on with its text, and the link answers for its holder.
+        link = (
+            plan_link(links, turn.thread, friend.address)
+            if (links := turn.facts.links) and not part
+            else None
+        )
+        letter = PlanMail(turn.rules, turn.thread, friend, writer).letter(lead, link)
+        sent = post.send(turn, friend, letter, to=friend.person, calendar=part)
+        set_plan(turn, replace(plan_of(turn), mails=(*plan_of(turn).mails, sent)))
+
+
+def send_itip(turn: Turn, method: Method, booking: Booking, friends: Iterable[Guest], lead: str) -> None:
+    """Each copy names the owner and its reader alone: friends need not know each other's addresses."""
+    for friend in friends:
+        readers = {friend.address} if method is Method.CANCEL else {friend.address, booking.our_address}
+        theirs = replace(
+            booking.main, attendees=tuple(a for a in booking.main.attendees if a.address in readers)
+        )
+        write_to(turn, [friend], lead, make_itip(method, booking, turn.now, instances=[theirs]))
+
+
+def invited(turn: Turn) -> list[Guest]:
+    """The friends whose calendars have the plan."""
+    booking = turn.thread.live_booking
+    return [friend for friend in turn.thread.guests if booking and booking.main.attendee(friend.address)]
+
+
+def note_to_owner(turn: Turn, key: str, *more: str) -> None:
+    post.send_note(turn, plan_note(key, turn.thread, turn.rules, more))

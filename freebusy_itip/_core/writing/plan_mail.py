@@ -1,0 +1,121 @@
+"""What friends and the owner read about a plan."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.plan import Answer, Plan
+from freebusy_itip._core.model.rules import Rules, Tone
+from freebusy_itip._core.model.thread import Guest, Thread
+from freebusy_itip._core.writing import names, times
+from freebusy_itip._core.writing.guest_mail import GuestMail, Letter
+from freebusy_itip._core.writing.notes import Note
+from freebusy_itip._core.writing.phrasebook import load_phrases
+
+_ASKS = {"proposed", "added", "moved", "earlier_time", "updated"}
+_OFF = {"left", "cancelled", "lapsed", "too_late"}
+_SUBJECTS = {
+    "confirmed": "invitation_subject",
+    "resent": "invitation_subject",
+    "updated": "update_subject",
+    "cancelled": "cancel_subject",
+    "lapsed": "cancel_subject",
+}
+
+
+class PlanMail:
+    """Writes to one friend. It names other friends, but never gives their addresses."""
+
+    def __init__(self, rules: Rules, thread: Thread, friend: Guest, writer: GuestMail) -> None:
+        assert thread.plan
+        self._rules, self._thread, self._plan = rules, thread, thread.plan
+        self._friend, self._writer = friend, writer
+
+    def letter(self, lead: str, link: str | None) -> Letter:
+        plan, writer = self._plan, self._writer
+        say = writer.say if lead in _SUBJECTS else self._say
+        subject = say(_SUBJECTS.get(lead, "subject"), title=plan.title, when=writer.when(plan.span))
+        sentences = [self._say(lead, title=plan.title.rstrip("."))]
+        if lead in _ASKS and self._thread.holds and plan.min_yes > 1:
+            sentences.append(self._say("needs", count=plan.min_yes))
+        if not self._friend.zone:
+            zone = times.zone_name(writer.zone, plan.span.start, writer.book)
+            sentences.append(writer.say("in_owners_zone", zone=zone))
+        details = [
+            writer.say("when", when=writer.when(plan.span)),
+            *([] if lead in _OFF else self._details()),
+        ]
+        if link and lead not in _OFF:
+            details.append(self._say("link", link=link))
+        return writer._letter(subject, " ".join(sentences), details=details, ask=self._ask(lead))
+
+    def _ask(self, lead: str) -> str:
+        deadlines = [self._say("answer_by", when=self._moment(hold.expires)) for hold in self._thread.holds]
+        return " ".join([self._say("ask"), *deadlines]) if lead in _ASKS else ""
+
+    def _details(self) -> list[str]:
+        plan = self._plan
+        brought = [f"{item.what} ({self._name_of(item.who)})" for item in plan.items if item.who]
+        needed = [item.what for item in plan.items if not item.who]
+        lines = [
+            plan.place and self._writer.say("where", place=plan.place),
+            plan.note and self._say("note", note=plan.note),
+            self._say("bringing", items=", ".join(brought)) if brought else "",
+            self._say("needed", items=", ".join(needed)) if needed else "",
+        ]
+        return [line for line in lines if line]
+
+    def _name_of(self, who: str) -> str:
+        return names.first_name(person_on(self._thread, self._rules, who)) or self._say("someone")
+
+    def _moment(self, moment: datetime) -> str:
+        zone, book = self._writer.zone, self._writer.book
+        local = moment.astimezone(zone)
+        clock = f"{times.wall_clock_text(local, book)} {times.zone_label(moment, zone)}"
+        return f"{times.day_text(local.date(), book)}, {clock}"
+
+    def _say(self, key: str, **values: object) -> str:
+        owner = self._rules.owner
+        name = owner.name if self._rules.tone is Tone.FORMAL else names.first_name(owner) or owner.name
+        phrase: str = load_phrases(f"plan_{self._friend.language}")["mail"][key]
+        return phrase.format(owner=name, **values)
+
+
+def person_on(thread: Thread, rules: Rules, who: str) -> Person:
+    """The owner, a friend or a visitor. A visitor's key is no address, and is shown to nobody."""
+    if thread.plan and (visitor := thread.plan.visitor(who)):
+        return Person("", visitor.name)
+    friend = thread.guest_for(who)
+    return friend.person if friend else rules.owner
+
+
+def label_on(thread: Thread, rules: Rules, who: str) -> str:
+    """For the owner's eyes."""
+    person = person_on(thread, rules, who)
+    return names.label(person) if person.address else f"{person.name} (by link)"
+
+
+def plan_note(key: str, thread: Thread, rules: Rules, more: Sequence[str]) -> Note:
+    plan = thread.plan
+    assert plan
+    when = times.span_text(plan.span, rules.zone)
+    subject, text = (
+        line.format(title=plan.title, when=when, yeses=plan.yeses, min_yes=plan.min_yes, thread=thread.id)
+        for line in load_phrases("plan_owner")[key]
+    )
+    return Note(subject, "\n".join(filter(None, [text, *more])) + "\n")
+
+
+def tally(thread: Thread, rules: Rules) -> list[str]:
+    assert thread.plan
+    rsvps = thread.plan.rsvps
+    by_answer = {
+        answer: [label_on(thread, rules, rsvp.who) for rsvp in rsvps if rsvp.answer is answer]
+        for answer in Answer
+    }
+    return [f"{answer.capitalize()}: {', '.join(labels)}" for answer, labels in by_answer.items() if labels]
+
+
+def beyond_reach(plan: Plan) -> str:
+    visitors = [visitor.name for visitor in plan.visitors if plan.may_come(visitor.key)]
+    return f"I have no address for {', '.join(visitors)}, so please tell them yourself." if visitors else ""
