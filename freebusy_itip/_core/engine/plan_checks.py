@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from freebusy_itip._core.model.booking import Method
-from freebusy_itip._core.model.effects import SendMail
+from freebusy_itip._core.model.effects import Effect, SendMail
 from freebusy_itip._core.model.inputs import CalendarEdit, HandOver, Input, OwnerInput, TakeBack
 from freebusy_itip._core.model.people import Actor
 from freebusy_itip._core.model.plan import Plan
@@ -40,10 +40,12 @@ class PlanStep:
     def confirms_with_too_few(self) -> bool:
         return bool(self.after.live_booking and not self.before.live_booking and not self.plan.has_enough)
 
-    def reaches_a_calendar_unasked(self, mail: SendMail) -> bool:
+    def reaches_a_calendar_unasked(self, mail: Effect) -> bool:
         """After a move, those who had it get the update before they have answered again."""
+        if not (isinstance(mail, SendMail) and mail.calendar and mail.calendar.method is Method.REQUEST):
+            return False
         booking = self.before.live_booking
-        return bool(mail.calendar and mail.calendar.method is Method.REQUEST) and not all(
+        return not all(
             self.plan.may_come(to) or (booking and booking.main.attendee(to) and not self.plan.rsvp_of(to))
             for to in mail.recipients
         )
