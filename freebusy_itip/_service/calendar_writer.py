@@ -44,7 +44,8 @@ class CalendarWriter:
 
     def shows(self, holds: Sequence[Hold]) -> bool:
         """Whether the owner has left each where it was."""
-        stored = self._calendars.poll([hold.uid for hold in holds])
+        polled = self._calendars.poll([hold.uid for hold in holds])
+        stored = {h.uid: polled.get(h.uid) or self._calendars.read(h.uid) for h in holds}
         copies = [(hold, self._copy(stored[hold.uid])) for hold in holds]
         return all(copy.span == hold.span and not copy.cancelled for hold, copy in copies)
 

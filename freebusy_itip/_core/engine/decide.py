@@ -62,7 +62,9 @@ def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
             turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
         _HANDLERS[type(given)](turn, given)
     turn.approved = False
-    clock.lapse(turn)
+    # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
+    if not any(isinstance(given, told.Adopt) for given in inputs):
+        clock.lapse(turn)
     drop_superseded_mail(turn, thread)
     return _step(turn)
 
