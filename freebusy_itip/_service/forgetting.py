@@ -50,7 +50,7 @@ def forget(desk: Desk, typed: str) -> int:
 
 
 def _check_nobody_depends_on(desk: Desk, thread: Thread, address: str) -> None:
-    if upcoming_booking(thread, desk.workplace.rules, desk.workplace.now()):
+    if (thread.plan and thread.holds) or upcoming_booking(thread, desk.workplace.rules, desk.workplace.now()):
         raise BadInput(
             f"{address} is on a coming meeting, so nothing was erased. Wait until it is over, or run"
             f" `freebusy cancel {thread.id}` first."

@@ -143,6 +143,8 @@ class Router:
 
     def _active(self, address: str) -> Iterator[Thread]:
         for thread in self._journal.threads_with(keys.person(address)):
+            if thread.plan:  # a friend's mail that cites nothing is as likely about something else
+                continue
             if thread.search or thread.questions or upcoming_booking(thread, self._rules, self._place.now()):
                 yield thread
 

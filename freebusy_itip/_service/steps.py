@@ -27,6 +27,7 @@ from freebusy_itip._core.model.effects import (
     SendReminder,
 )
 from freebusy_itip._core.model.inputs import GuestSaid, HandOver, Input, ItipArrived
+from freebusy_itip._core.model.plan import PlanOrder
 from freebusy_itip._core.model.questions import Retry
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._service.keys import keys_of
@@ -186,5 +187,7 @@ def _addresses(thread: Thread, inputs: Sequence[Input]) -> Iterator[str]:
     for given in (*inputs, *retried):
         if isinstance(given, HandOver):
             yield from (person.address for person in given.guests)
+        elif isinstance(given, PlanOrder):
+            yield from (friend.person.address for friend in given.friends)
         elif isinstance(given, GuestSaid | ItipArrived):
             yield given.origin.who.address

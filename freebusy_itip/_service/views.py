@@ -12,6 +12,7 @@ from freebusy_itip._core.engine.turn import coming_times, upcoming_booking
 from freebusy_itip._core.engine.writes import hold_puts
 from freebusy_itip._core.itip.calendar_copy import booking_components, hold_component
 from freebusy_itip._core.itip.components import calendar_text
+from freebusy_itip._core.itip.plan_objects import plan_components
 from freebusy_itip._core.itip.vtimezones import iana_vtimezone
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.spans import Span
@@ -103,6 +104,7 @@ class Views:
             for thread in self._journal.all_threads():
                 parts += booking_components(thread.booking) if thread.booking else []
                 parts += [hold_component(put, now) for put in hold_puts(thread)]
+                parts += plan_components(thread, now)
                 parts += [todo_of(question, now) for question in thread.questions]
         parts += export_hours(self._rules.groups.values(), now).subcomponents
         return calendar_text(

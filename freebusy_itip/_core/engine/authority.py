@@ -11,6 +11,8 @@ from freebusy_itip._core.model.thread import Thread
 
 def tier_of(thread: Thread, rules: Rules, people: Mapping[str, Acquaintance]) -> Tier | None:
     """None for someone whom nobody introduced."""
+    if thread.plan:  # proposing it approved what follows, and the gate has rules of its own for that
+        return Tier.MANAGE
     if not thread.guests:
         return None
     first = thread.guests[0].address  # whoever they add counts as introduced on this thread

@@ -14,6 +14,8 @@ from freebusy_itip._core.engine import (
     guests,
     itip,
     owner,
+    plan_life,
+    plans,
     reminders,
     self_test,
 )
@@ -54,13 +56,14 @@ def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
     """Raises `NeedBusy` or `NeedCopy` for what it must know of the calendars; call it again then."""
     turn = Turn(thread, facts)
     turn.queue.extend((given, False) for given in in_order(inputs))
+    plan_life.lapse_if_due(turn)
     while turn.queue:
         given, approved = turn.queue.popleft()
         turn.approved = approved or isinstance(given, told.OwnerInput)
         turn.origin = given.origin if isinstance(given, GuestSaid | told.ItipArrived) else None
         if isinstance(given, told.HandOver | told.TakeBack | told.OwnerAnswered):
             turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
-        _HANDLERS[type(given)](turn, given)
+        (plans.handler_for(turn, given) or _HANDLERS[type(given)])(turn, given)
     turn.approved = False
     # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
     if not any(isinstance(given, told.Adopt) for given in inputs):

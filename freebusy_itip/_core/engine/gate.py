@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from freebusy_itip._core.engine.authority import tier_of, tier_to_move
 from freebusy_itip._core.engine.facts import Facts
+from freebusy_itip._core.engine.plan_checks import PlanStep, without_peoples_words
 from freebusy_itip._core.engine.turn import coming_times
 from freebusy_itip._core.model.booking import Method, Side
 from freebusy_itip._core.model.effects import (
@@ -53,6 +54,9 @@ class Refusal(StrEnum):
     NOT_BOOKED = "it invites to a meeting that is not booked"
     OWNERS_MAIL_ONLY = "the owner is sent notes alone, and never iTIP"
     REMINDS_ANOTHER = "reminders go to the owner alone"
+    NOT_THE_PROPOSER = "only its proposer invites to a plan, moves it or cancels it"
+    TOO_FEW = "the plan has too few yeses"
+    NOT_COMING = "a plan reaches only the calendars of those who said yes or maybe"
     TOO_MUCH_MAIL = (
         f"it is past the daily limit of {DAILY_TO_ONE_ON_A_THREAD} mails a thread,"
         f" {DAILY_TO_ONE} a recipient or {DAILY_IN_ALL} in all"
@@ -83,6 +87,19 @@ class Gate:
         return None
 
     def refusal(self, effect: Effect) -> Refusal | None:
+        return self._of_plan(effect) or self._of_any(effect)
+
+    def _of_plan(self, effect: Effect) -> Refusal | None:
+        if not self.after.plan:
+            return None
+        step = PlanStep(self.before, self.after, self.after.plan, self.inputs)
+        if step.invites_without_the_owner or step.changes_without_the_owner:
+            return Refusal.NOT_THE_PROPOSER
+        if step.confirms_with_too_few:
+            return Refusal.TOO_FEW
+        return Refusal.NOT_COMING if step.reaches_a_calendar_unasked(effect) else None
+
+    def _of_any(self, effect: Effect) -> Refusal | None:
         if isinstance(effect, FocusWrite):
             block = self.after.focus or self.before.focus
             return None if block and block.uid == effect.uid else Refusal.NOT_OUR_EVENT
@@ -150,7 +167,7 @@ class Gate:
         if any(shown not in held for _, shown in ROW_LINE.findall(mail.text)):
             return Refusal.NOT_HELD
         place = thread.booking.main.place if thread.booking else ""
-        text = mail.text.partition(SIGNATURE_MARK)[0].replace(place, "")  # less the owner's own words
+        text = without_peoples_words(mail.text.partition(SIGNATURE_MARK)[0], thread.plan).replace(place, "")
         zones = (rules.zone, *(writer.zone for writer in writers))
         stated = {label for zone in zones for label in _labels_of(zone, self.facts.now.year)}
         return Refusal.INVENTED_ZONE if zone_labels_in(text) - stated else None

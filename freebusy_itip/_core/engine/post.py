@@ -88,7 +88,7 @@ def tell_owner(
         turn.thread = replace(turn.thread, saved_note=SavedNote(note.subject, turn.now))
     else:
         turn.thread = replace(turn.thread, saved_note=None) if booked else turn.thread  # it is out of date
-        _send_note(turn, note)
+        send_note(turn, note)
 
 
 def ask_owner(
@@ -126,7 +126,7 @@ def ask_owner(
 
 
 def put_question(turn: Turn, question: Question, preface: str = "") -> None:
-    message_id = _send_note(turn, question_note(question, turn.booking, turn.rules.zone, preface))
+    message_id = send_note(turn, question_note(question, turn.booking, turn.rules.zone, preface))
     turn.question_notes.add(message_id)
     turn.set_question(replace(question, notes=(*question.notes, message_id)))
 
@@ -188,7 +188,7 @@ def _particulars(turn: Turn, who: Person | None, when: Span | None, booked: Span
     )
 
 
-def _send_note(turn: Turn, note: Note) -> str:
+def send_note(turn: Turn, note: Note) -> str:
     """Notes follow only other notes, so that no mail app files them with what a guest can see."""
     rules, earlier = turn.rules, turn.thread.notes
     mail = SendMail(

@@ -25,7 +25,8 @@ def calendar_writes(before: Thread, after: Thread) -> list[CalendarWrite]:
 
 
 def hold_puts(thread: Thread) -> list[PutHold]:
-    title, mark = f"Hold: {listed([guest.person for guest in thread.attending])}", _mark(thread)
+    what = thread.plan.title if thread.plan else listed([guest.person for guest in thread.attending])
+    title, mark = f"Hold: {what}", _mark(thread)
     return [PutHold(hold.uid, mark, hold.span, title, hold.expires) for hold in thread.holds]
 
 

@@ -10,6 +10,7 @@ from freebusy_itip._core.model.cues import NO_CUES, Cues
 from freebusy_itip._core.model.effects import Mark
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.people import Origin, Person
+from freebusy_itip._core.model.plan import PlanNews, PlanOrder
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.spans import Span
 
@@ -227,6 +228,7 @@ OwnerInput = (
     | OwnerChangesGuests
     | OwnerCancels
     | OwnerFocuses
+    | PlanOrder
     | SelfTest
 )
 CalendarEdit = EventChanged | EventDeleted
@@ -235,6 +237,7 @@ Input = (
     | ItipArrived
     | OwnerInput
     | CalendarEdit
+    | PlanNews
     | Adopt
     | Undelivered
     | OfferOutdated

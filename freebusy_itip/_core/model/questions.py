@@ -45,6 +45,8 @@ class Reason(StrEnum):
     COUNTER_DECLINED = "counter_declined"
     UNKNOWN_SENDER = "unknown_sender"
     UNPROVEN = "unproven"
+    PLAN = "plan"
+    PLAN_SUGGESTED = "plan_suggested"
     VANISHED = "vanished"
     REFUSED = "refused"
 
@@ -54,6 +56,8 @@ class Reason(StrEnum):
         return self in {
             Reason.ANSWER_OVERHEARD,
             Reason.NOT_SCHEDULING,
+            Reason.PLAN,
+            Reason.PLAN_SUGGESTED,
             Reason.UNKNOWN_SENDER,
             Reason.UNPROVEN,
             Reason.REFUSED,

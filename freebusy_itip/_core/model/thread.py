@@ -8,6 +8,7 @@ from itertools import zip_longest
 from freebusy_itip._core.model.booking import Booking
 from freebusy_itip._core.model.inputs import GuestSaid
 from freebusy_itip._core.model.people import Person, Route, mailbox_of
+from freebusy_itip._core.model.plan import Plan
 from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.reading import DayPart, Language, Reading
 from freebusy_itip._core.model.spans import Span
@@ -180,6 +181,7 @@ class Thread:
     questions: tuple[Question, ...] = ()  # the decision first, then asides
     notes: tuple[str, ...] = ()  # Message-IDs of our notes to the owner
     focus: Focus | None = None  # on a thread of its own, with no guests
+    plan: Plan | None = None  # its friends are the guests, and its time is the hold or the booking
     saved_note: SavedNote | None = None
     owner_wrote: datetime | None = None
     offers_lost: bool = False  # guests may have offers that we have no record of, with other letters

@@ -158,7 +158,7 @@ def accepted_replies(question: Question, booking: Booking | None, zone: ZoneInfo
     if isinstance(question.action, Dismiss):
         return ["approve: close this note. I send nothing, so please answer them yourself."]
     replies = [f"approve: {_on_approval(question, booking, zone)}"]
-    if not isinstance(question.action, Believe | Retry):
+    if not isinstance(question.action, Believe | Retry) and question.reason is not Reason.PLAN:
         replies.append("offer 30: offer 30-minute times (any length works)")
     return [*replies, f"decline: {_on_refusal(question, booking)}"]
 
@@ -187,6 +187,8 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
                 ", now and on this thread from now on" if question.reason is Reason.UNKNOWN_SENDER else ""
             )
             return f"act on it as coming from {action.speaks_for.address}{lasting}"
+        case Retry() if question.reason is Reason.PLAN_SUGGESTED:
+            return "write to them in your name"
         case Retry() | Dismiss():
             return "go on with the others" if question.reason is Reason.DROPPED_OUT else "try again"
         case _:
