@@ -8,24 +8,27 @@ from freebusy_itip._core.model.inputs import GuestSaid, Input
 from freebusy_itip._core.model.links import Links, Token
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.thread import Guest, Thread
+from freebusy_itip._core.writing.guest_mail import Letter
 
 PAGE = "meet"
 LINK_LASTS = timedelta(days=30)
 _LAST_SERIAL = 0xFFFF
 
 
-def link_for(turn: Turn, guest: Guest, readers: Iterable[Person]) -> str | None:
+def with_link(turn: Turn, guest: Guest, letter: Letter, readers: Iterable[Person]) -> Letter:
     """Whoever has a link acts as the guest, so it goes only where every reader may speak for them."""
     links, thread = turn.facts.links, turn.thread
-    if links is None or not all(guest.is_spoken_for_by(reader.address) for reader in readers):
-        return None
+    if not (links and letter.linked and all(guest.is_spoken_for_by(one.address) for one in readers)):
+        return letter
     ends = [span.end for span in (turn.booked, *(hold.span for hold in thread.holds)) if span]
     expires = max([turn.now + LINK_LASTS, *ends])
-    return links.url(PAGE, thread.id, _holder(guest), expires, serial=min(thread.revision + 1, _LAST_SERIAL))
+    revision = min(thread.revision + 1, _LAST_SERIAL)  # only a later reply can have quoted this link
+    return letter.linked(links.url(PAGE, thread.id, _holder(guest), expires, serial=revision))
 
 
 def guest_with(token: Token, thread: Thread, links: Links, now: datetime) -> Guest | None:
-    return next((guest for guest in thread.attending if links.admits(PAGE, token, _holder(guest), now)), None)
+    guests = (guest for guest in thread.guests if not guest.removed)
+    return next((guest for guest in guests if links.admits(PAGE, token, _holder(guest), now)), None)
 
 
 def shows_it_to_others(given: Input, guest: Guest) -> bool:

@@ -1,8 +1,8 @@
 """Mail to a guest, in the Glance format: one lead line, rows, one ask, and the AI notice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
 from importlib.resources import files
 from urllib.parse import quote, urlencode
 from zoneinfo import ZoneInfo
@@ -14,10 +14,11 @@ from freebusy_itip._core.model.rules import Rules, Tone
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Guest, Offer, Row
 from freebusy_itip._core.writing import names, times
-from freebusy_itip._core.writing.phrasebook import phrasebook
+from freebusy_itip._core.writing.phrasebook import load_phrases, phrasebook
 from freebusy_itip._core.writing.rows import unlike_rows
 
 SIGNATURE_MARK = "-- \n"
+_INVITATIONS = {"invitation_subject", "update_subject"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Letter:
     subject: str
     text: str
     html: str
+    # The same letter with a link to the guest page, if that would be of use in it.
+    linked: Callable[[str], "Letter"] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,7 @@ class _ShownRow:
     day: str
     clock: str
     reply: str
+    start: int  # in seconds since 1970: unlike a letter, it means the same in every offer
 
 
 class GuestMail:
@@ -81,7 +85,7 @@ class GuestMail:
         if booked:
             ask.append(self.say("still_booked", when=self.when(booked)))
         rows = [self._shown(row, offer, message_id) for row in offer.rows]
-        return self._letter(self._subject, " ".join(lead), rows=rows, ask=" ".join(ask))
+        return self._letter(self._subject, " ".join(lead), rows=rows, ask=" ".join(ask), page="offer")
 
     def about(
         self,
@@ -102,7 +106,8 @@ class GuestMail:
         heading = (
             self.say(subject, title=title or self._topic, when=self.when(span)) if subject else self._subject
         )
-        return self._letter(heading, lead, details=details, ask=ask)
+        page = "booking" if subject in _INVITATIONS else ""
+        return self._letter(heading, lead, details=details, ask=ask, page=page)
 
     def _zone_name(self, span: Span) -> str:
         return times.zone_name(self.zone, span.start, self.book)
@@ -118,6 +123,7 @@ class GuestMail:
             times.day_text(row.span.start.astimezone(self.zone).date(), self.book),
             times.clock_text(row.span, self.zone, self.book),
             f"mailto:{quote(self._rules.assistant.address, safe='@')}?{query}",
+            int(row.span.start.timestamp()),
         )
 
     def _letter(
@@ -127,7 +133,11 @@ class GuestMail:
         rows: Sequence[_ShownRow] = (),
         details: Sequence[str] = (),
         ask: str = "",
+        page: str = "",
+        link: str = "",
     ) -> Letter:
+        """`page` names the words that would go with a link."""
+        words = load_phrases("links")[self.book.language.value] if link else {}
         is_the_guest = self._reader.address == self._guest.address
         name = self._name_of(self._reader) or (self._name_of(self._guest.person) if is_the_guest else "")
         greeting = self.say("greeting", name=name) if name else self.say("greeting_without_name")
@@ -138,6 +148,7 @@ class GuestMail:
             "\n".join(f"{row.letter}. {row.day}, {row.clock}" for row in rows),
             "\n".join(details),
             ask,
+            words[page].format(link=link) if link else "",
             SIGNATURE_MARK + unlike_rows("\n".join(signature)),
         ]
         html = _template().render(
@@ -148,8 +159,12 @@ class GuestMail:
             details=details,
             ask=ask,
             signature=signature,
+            link=link,
+            link_label=words.get(f"{page}_label"),
+            private=words.get("private"),
         )
-        return Letter(subject, "\n\n".join(filter(None, paragraphs)) + "\n", html)
+        linked = partial(self._letter, subject, lead, rows, details, ask, page) if page else None
+        return Letter(subject, "\n\n".join(filter(None, paragraphs)) + "\n", html, linked)
 
 
 @cache

@@ -5,12 +5,17 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from freebusy_itip._core.model.errors import BadSettings
 from freebusy_itip._frontends.cli.app import app, clock_of, open_desk, settings_path
 from freebusy_itip._frontends.cli.reading import bytes_of
+
+if TYPE_CHECKING:
+    from freebusy_itip._service.daemon.porch import WebServer
+    from freebusy_itip._service.hosts import FindHost
 
 T = TypeVar("T")
 
@@ -54,6 +59,10 @@ def run(
             metavar="ADDRESS", help="Where to serve /health and /metrics, or off. Default: 127.0.0.1:9746."
         ),
     ] = None,
+    web: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Where to serve the guest page, in place of web.listen."),
+    ] = None,
 ) -> None:
     """The daemon: the same as `tick`, for ever. It stops cleanly on SIGTERM or Ctrl-C.
 
@@ -61,18 +70,32 @@ def run(
     """
     from freebusy_itip._service.daemon import Daemon, Roster, log_to
     from freebusy_itip._service.daemon.monitor import USUAL_ADDRESS, metrics_address
+    from freebusy_itip._service.daemon.porch import Porch
     from freebusy_itip._service.settings import urls
 
     lmtp_at = _parsed("--lmtp", urls.lmtp, lmtp) if lmtp is not None else None
     metrics_at = _parsed("--metrics", metrics_address, metrics) if metrics is not None else USUAL_ADDRESS
+    web_at = _parsed("--web", urls.listen_address, web) if web is not None else None
     log_to(sys.stderr, with_names=owners is not None)
     clock = clock_of(context, ticking=True)
     roster = Roster.of_folder(owners, clock) if owners else Roster.of_file(settings_path(context), clock)
-    daemon = Daemon(roster, lmtp_at, metrics_at, needs_metrics=metrics is not None)
+    porch = Porch(roster, _start_web, web_at)
+    daemon = Daemon(roster, lmtp_at, metrics_at, needs_metrics=metrics is not None, porch=porch)
     for ending in (signal.SIGTERM, signal.SIGINT):
         # A handler may interrupt the very code that holds the lock which `stop` takes.
         signal.signal(ending, lambda *_: threading.Thread(target=daemon.stop).start())
     daemon.run()
+
+
+def _start_web(address: tuple[str, int], find: "FindHost") -> "WebServer":
+    try:
+        from freebusy_itip._frontends.web.server import WebServer
+    except ModuleNotFoundError as error:
+        raise BadSettings(
+            f"web.url is set, but the guest page needs {error.name}, which is not installed. Install freebusy"
+            ' with its web extra (pip install ".[web]"), or set web.url = "off".'
+        ) from error
+    return WebServer(address, find)
 
 
 def _parsed(option: str, read: Callable[[str], T], typed: str) -> T:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from freebusy_itip._core.model.errors import BadSettings, FreebusyError
+from freebusy_itip._core.model.links import owner_tag
 from freebusy_itip._core.model.people import mailbox_of
 from freebusy_itip._service.daemon.claims import addresses_of, clashes
 from freebusy_itip._service.daemon.logs import working_for
@@ -32,6 +33,7 @@ class Roster:
         self.refused: dict[str, str] = {}  # why a file's present content is not in use
         self._path, self._clock = path.expanduser().absolute(), clock or system_clock
         self._by_address: dict[str, Owner] = {}
+        self._by_tag: dict[bytes, Owner] = {}
         self._stamps: dict[str, _Stamp] = {}
         self._next_retry, self._is_unlisted = 0.0, False
 
@@ -51,6 +53,11 @@ class Roster:
         """By their own address or their assistant's, in lower case."""
         owner = self._by_address.get(address) or self._by_address.get(mailbox_of(address))
         return owner if owner and owner.settings.rules.is_ours(address) else None
+
+    def find_host(self, tag: bytes) -> Owner | None:
+        """By the tag in a link. One that was made under an address which is now an alias still works."""
+        owner = self._by_tag.get(tag)
+        return owner if owner and owner.settings.public_url else None
 
     def refresh(self) -> list[Owner]:
         """Takes up files that were added, changed or removed. Returns the owners who have left."""
@@ -102,6 +109,7 @@ class Roster:
         self._by_address = {
             address: owner for owner in self.owners.values() for address in addresses_of(owner.settings)
         }
+        self._by_tag = {owner_tag(address): owner for address, owner in self._by_address.items()}
         news, self.refused = refused.items() - self.refused.items(), refused
         for name, why in sorted(news):
             self._report(name, why)

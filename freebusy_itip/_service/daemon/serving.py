@@ -9,6 +9,7 @@ from freebusy_itip._core.model.errors import BadSettings
 from freebusy_itip._service.daemon.door import Door
 from freebusy_itip._service.daemon.logs import working_for
 from freebusy_itip._service.daemon.monitor import Metrics, Monitor
+from freebusy_itip._service.daemon.porch import Porch
 from freebusy_itip._service.daemon.room import Room
 from freebusy_itip._service.daemon.roster import Roster
 from freebusy_itip._service.daemon.turns import STALL, Turns
@@ -31,8 +32,9 @@ class Daemon:
         metrics: tuple[str, int] | None = None,
         *,
         needs_metrics: bool = False,
+        porch: Porch | None = None,
     ) -> None:
-        self.roster, self._lmtp = roster, lmtp
+        self.roster, self._lmtp, self._porch = roster, lmtp, porch
         self._metrics_at, self._needs_metrics = metrics, needs_metrics
         self._room, self._metrics = Room.claim(), Metrics()
         self._turns = Turns(self._room.passes, roster.bell.set, self._metrics.count_pass)
@@ -50,6 +52,9 @@ class Daemon:
             stack.callback(self._finish)
             self._door.move_to(self._lmtp_address())
             stack.callback(self._door.move_to, None)
+            if self._porch:
+                self._porch.follow_settings()
+                stack.callback(self._porch.close)
             self._announce()
             while not self._stopping:
                 self._beat()
@@ -87,6 +92,11 @@ class Daemon:
             self._door.move_to(self._lmtp_address())
         except BadSettings as error:
             log.error("LMTP stays as it was: %s", error)
+        try:
+            if self._porch:
+                self._porch.follow_settings()
+        except BadSettings as error:
+            log.error("The guest page stays as it was: %s", error)
 
     def _settings_in_use(self) -> list[Settings]:
         return [owner.settings for owner in self.roster.owners.values()]
