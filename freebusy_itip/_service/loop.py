@@ -95,6 +95,16 @@ class Loop:
         self._steps.take(self._store.journal.thread(thread_id), inputs)
         self._finish(thread_id)
 
+    def hear_out(self, thread_id: str) -> None:
+        """Before an input that does not wait: the thread's mail came first, whether or not it has settled."""
+        self.adopt()
+        self._catch_up(thread_id)
+        seen: set[str] = set()
+        while batch := self.intake.next_batch(timedelta(), skip=seen):
+            seen.update(batch.keys)
+            if batch.thread == thread_id:
+                self._decide_mail(batch)
+
     def _has_adopted(self, this: Pass) -> bool:
         """Until a new or restored state has been compared with the calendar, no work is safe."""
         return not is_owed(self._store) or self._attempt(this, ADOPTION, self.adopt)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from freebusy_itip._core.engine.authority import is_stranger
+from freebusy_itip._core.engine.guest_links import with_link
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.effects import CalendarPart, SendMail
 from freebusy_itip._core.model.inputs import Trouble
@@ -49,6 +50,7 @@ def send(
     if to or calendar:  # a mail app would treat anyone copied on an iTIP message as invited
         copied = []
     to = to or guest.route.to
+    letter = with_link(turn, guest, letter, [to, *copied])
     mail = SendMail(
         message_id or turn.new_message_id(),
         turn.rules.assistant,
