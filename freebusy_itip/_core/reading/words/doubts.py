@@ -1,7 +1,7 @@
 """Reasons not to act on what a message seems to say: hedges, conditions, second thoughts."""
 
 from collections import defaultdict
-from itertools import dropwhile, zip_longest
+from itertools import dropwhile, pairwise, zip_longest
 
 from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
@@ -43,6 +43,8 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return None
     if (found.picks or found.times) and _rests_on_little(wanted, clauses):
         return Doubt.UNEXPLAINED
+    if any(_may_replace(one, other, clauses) for one, other in pairwise(wanted)):
+        return Doubt.UNEXPLAINED
     if len(found.times) > 1 and any(c.has("restating") and c.all(Clock) and not c.all(Days) for c in wanted):
         return Doubt.WHICH_ZONE  # "at 3, which is 9 for you"
     if found.picks and any(map(_may_ask_for_another_time, clauses)):
@@ -63,6 +65,15 @@ def _rests_on_little(wanted: list[Clause], clauses: list[Clause]) -> bool:
     )
     unweighed = [c for c in clauses if c.stance is Stance.UNKNOWN and c.names(Rows, Clock)]
     return bool(unweighed) and (is_assumed or any(clause.has("correction") for clause in unweighed))
+
+
+def _may_replace(one: Clause, other: Clause, clauses: list[Clause]) -> bool:
+    """In "A. Sorry, misread it, B", the second bare answer may be instead of the first."""
+    is_alike = any(one.names(kind) and other.names(kind) for kind in (Rows, Clock))
+    if not (is_alike and other.is_assumed) or other.link in ("and", "or") or other.has("also", "likewise"):
+        return False
+    between = clauses[clauses.index(one) + 1 : clauses.index(other)]
+    return any(clause.stance in (Stance.UNKNOWN, Stance.ASIDE) and not clause.phrases for clause in between)
 
 
 def _has_stray_time(clause: Clause, found: Findings) -> bool:
@@ -146,7 +157,14 @@ def _is_taken_back(answer: Clause, clauses: list[Clause]) -> bool:
     ):  # what follows is the reason for the change
         return False
     explained = {id(c.sentence) for c in later if c.whens and c.stance is Stance.NO}
-    return any(id(clause.sentence) not in explained and _objects(clause, answer) for clause in later)
+    unexplained = [c for c in later if id(c.sentence) not in explained or _follows_at_once(c, answer, later)]
+    return any(_objects(clause, answer) for clause in unexplained)
+
+
+def _follows_at_once(clause: Clause, answer: Clause, later: list[Clause]) -> bool:
+    """A "but" before anything else is named is about the answer."""
+    is_joined = clause.link == "but" and clause.sentence is answer.sentence
+    return is_joined and not any(c.whens for c in later[: later.index(clause)])
 
 
 def _objects(clause: Clause, answer: Clause) -> bool:

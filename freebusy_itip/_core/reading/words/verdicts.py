@@ -15,6 +15,8 @@ def own_stance(clause: Clause) -> Stance:
     wants = is_praise or clause.has(*_WANTING, "invite_for") or _offers_a_time(clause)
     if _is_aside(clause):
         return Stance.ASIDE
+    if clause.has("conceding") and clause.has("unreal") and clause.whens and not denied:
+        return Stance.NO
     if denied and clause.has("unsure"):
         return Stance.UNKNOWN
     if not denied and _sounds_out(clause):
@@ -139,8 +141,15 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
         return Stance.UNKNOWN if clause.is_about_a_thing else Stance.YES
     is_told = clause.has("whereabouts", "narration", "errand") and not _sets_a_limit(clause)
     is_told = is_told or (clause.has("regret") and not clause.has("only"))
+    is_told = is_told or _describes_all_rows(clause)
     is_plain = not (clause.strange or is_told or _is_of_a_thing(clause))
     return Stance.BARE if is_plain else Stance.UNKNOWN
+
+
+def _describes_all_rows(clause: Clause) -> bool:
+    """ "Those are all on Friday"."""
+    groups = (p for p in clause.phrases if isinstance(p.meaning, Rows) and p.meaning.group)
+    return any("narration" in marks for p in groups for marks in clause.sentence.marks[p.start : p.end])
 
 
 def _sets_a_limit(clause: Clause) -> bool:

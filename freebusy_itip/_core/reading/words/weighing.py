@@ -45,7 +45,7 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
     is_general = not clause.names(Rows, Days, Clock) and not clause.has("otherwise", "afterwards")
     if clause.stance in (Stance.YES, Stance.NO) and clause.has("those_days") and is_general:
         _take_up(earlier, clause)
-    if _chooses_something_else(earlier[-1], clause):
+    if _chooses_something_else(earlier[-1], clause) or _explains_a_wish(earlier[-1], clause):
         clause.stance = Stance.ASIDE
 
 
@@ -102,7 +102,7 @@ def _put_forward(earlier: list[Clause]) -> None:
 
 def _conclude(earlier: list[Clause], verdict: Clause) -> None:
     """ "B is during the recital, so that one is out"."""
-    if verdict.has("anaphor") and verdict.stance is Stance.NO:
+    if verdict.stance is Stance.NO and (verdict.has("anaphor") or (verdict.negations and verdict.has("yes"))):
         for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN):
             clause.stance = Stance.NO
 
@@ -133,6 +133,12 @@ def _take_up(earlier: list[Clause], verdict: Clause) -> None:
     open_to_it = (Stance.UNKNOWN, Stance.NO) if verdict.link == "so" and verdict.whens else (Stance.UNKNOWN,)
     for clause in _last_named(earlier, lambda c: c.stance in open_to_it and not c.negations):
         clause.stance = verdict.stance
+
+
+def _explains_a_wish(before: Clause, clause: Clause) -> bool:
+    """ "Friday would be ideal, as I'm off that day"."""
+    is_of_that_day = any(days.same_day for days in clause.all(Days)) and not clause.negations
+    return is_of_that_day and clause.has("because") and before.stance is Stance.YES and before.names(Days)
 
 
 def _chooses_something_else(before: Clause, clause: Clause) -> bool:
