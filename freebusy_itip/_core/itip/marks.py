@@ -10,6 +10,7 @@ import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import UTC, datetime, timedelta
 from urllib.parse import quote, unquote
+from zoneinfo import ZoneInfo
 
 from icalendar import Component, vUnknown
 
@@ -18,6 +19,8 @@ from freebusy_itip._core.itip.read_times import stamp_of
 from freebusy_itip._core.model.booking import Booking, Side
 from freebusy_itip._core.model.effects import Mark
 from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.traces import Shown
 
 _PREFIX = "X-FREEBUSY-"
 _LONGEST_SUBJECT = 200
@@ -81,7 +84,9 @@ def mark_on(event: Component) -> Mark | None:
     except (ValueError, TypeError, RecursionError):
         return None
     length = timedelta(minutes=minutes) if (minutes := _number(event, "MINUTES")) else None
-    return Mark(thread, revision, people, _read(event, "SUBJECT"), bool(_read(event, "INTRODUCED")), length)
+    subject, introduced = _read(event, "SUBJECT"), bool(_read(event, "INTRODUCED"))
+    handled = tuple(filter(None, _read(event, "HANDLED").split(".")))
+    return Mark(thread, revision, people, subject, introduced, length, handled, _shown_on(event))
 
 
 def expiry_on(event: Component) -> datetime | None:
@@ -107,10 +112,32 @@ def _write(event: Component, mark: Mark, more: dict[str, str]) -> None:
         "SUBJECT": mark.subject[:_LONGEST_SUBJECT],
         "INTRODUCED": "TRUE" if mark.introduced else "",
         "MINUTES": str(mark.length // timedelta(minutes=1)) if mark.length else "",
+        "HANDLED": ".".join(mark.handled),
+        "OFFER": _packed(mark.shown) if mark.shown else "",
         **more,
     }.items():
         if value:
             event[_PREFIX + name] = vUnknown(quote(value, safe="@", errors="replace"))
+
+
+def _packed(shown: Shown) -> str:
+    rows = [[letter, span.start.isoformat(), span.end.isoformat()] for letter, span in shown.rows]
+    values = [rows, shown.length // timedelta(minutes=1), shown.mails, shown.zone]
+    return _base64url(json.dumps(values, separators=(",", ":")).encode())
+
+
+def _shown_on(event: Component) -> Shown | None:
+    instant = datetime.fromisoformat
+    try:
+        rows, minutes, mails, zone = json.loads(urlsafe_b64decode(_read(event, "OFFER") + "=="))
+        return Shown(
+            tuple((str(letter), Span(instant(start), instant(end))) for letter, start, end in rows),
+            timedelta(minutes=minutes),
+            tuple(map(str, mails)),
+            ZoneInfo(zone).key if zone else None,
+        )
+    except (ValueError, TypeError, KeyError, OverflowError, OSError, RecursionError):
+        return None
 
 
 def _base64url(data: bytes) -> str:
