@@ -46,6 +46,7 @@ def _small_talk(message: Message) -> Intent | Doubt:
         not (c.strange or c.has("move", "cancel", "busy") or c.link in ("and", "so")) for c in refusals
     )
     is_negative = is_negative or (not message.context.booked and any(map(_demurs, message.clauses)))
+    is_negative = is_negative or any(clause.does_something_to_the_meeting for clause in message.clauses)
     is_content = message.context.booked and message.saying("confirm", "good")
     is_friendly = any(clause.has("social") and not clause.has("idiom") for clause in message.clauses)
     is_friendly = is_friendly or (message.has("social") and not _is_a_notice(message))

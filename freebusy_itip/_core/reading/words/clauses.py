@@ -96,6 +96,17 @@ class Clause:
         return [phrase.meaning for phrase in self.whens] == [Stray()]
 
     @property
+    def does_something_to_the_meeting(self) -> bool:
+        """As in "bin the meeting": we do not know the verb, so this is more than small talk."""
+        if self.has("past", "story", "social") or not self.has("meeting"):
+            return False
+        noun = self.cues["meeting"]
+        is_object = noun - 2 in self.strange_at and "determiner" in self.sentence.marks[noun - 1]
+        return is_object or (
+            self.stance is Stance.NO and bool(self.negations) and not self.has("move", "cancel")
+        )
+
+    @property
     def has_an_object(self) -> bool:
         """As in "we'd like to start the project on Monday"."""
         noun = self.cues.get("determiner", self.end) + 1

@@ -41,9 +41,8 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
-    if (found.picks or found.times) and _rests_on_little(wanted, clauses):
-        return Doubt.UNEXPLAINED
-    if any(_may_replace(one, other, clauses) for one, other in pairwise(wanted)):
+    is_shaky = (found.picks or found.times) and _rests_on_little(wanted, clauses)
+    if is_shaky or any(_may_replace(one, other, clauses) for one, other in pairwise(wanted)):
         return Doubt.UNEXPLAINED
     if len(found.times) > 1 and any(c.has("restating") and c.all(Clock) and not c.all(Days) for c in wanted):
         return Doubt.WHICH_ZONE  # "at 3, which is 9 for you"

@@ -30,6 +30,7 @@ def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
         return Intent.ABOUT_BOOKING
     if any(_names_the_booking(slot, message) for slot in message.slots):
         return Intent.ABOUT_BOOKING
+    names_details = names_details or any(clause.does_something_to_the_meeting for clause in present)
     if message.minutes or names_details or any(_is_about_booking(clause, is_friendly) for clause in present):
         return Intent.ABOUT_BOOKING
     is_chat = (

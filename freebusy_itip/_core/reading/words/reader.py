@@ -19,6 +19,7 @@ from freebusy_itip._core.reading.words.venue import named_place
 
 T = TypeVar("T")
 LONGEST_TEXT = 5_000
+_FOOTER = 200  # characters
 
 _BOOKING_LINK = re.compile(
     r"\b(?:calendly\.com|cal\.com|savvycal\.com|doodle\.com|zcal\.co|tidycal\.com|youcanbook\.me|oncehub\.com"
@@ -45,8 +46,18 @@ def read_words(text: str, context: Context) -> Reading:
         message = take_apart(sentences, context)
     except TooCrowded:
         return Reading(Intent.UNCLEAR, doubt=Doubt.UNEXPLAINED, language=language)
+    if _is_a_mailing(text, context):
+        return Reading(Intent.OTHER, language)
     reading = _owners(message, body, title) if context.from_owner else _guests(message, body)
     return replace(reading, language=language, title=title)
+
+
+def _is_a_mailing(text: str, context: Context) -> bool:
+    """A newsletter says so in its last line, which may pass for a signature."""
+    if context.from_owner or context.offered or context.booked:
+        return False
+    last_line = plain(text.rstrip().rpartition("\n")[2][:_FOOTER])
+    return any("bulk" in sentence.tags for sentence in read_sentences(last_line)[0])
 
 
 def _owners(message: Message, body: str, title: str | None) -> Reading:

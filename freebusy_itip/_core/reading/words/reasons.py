@@ -58,7 +58,8 @@ def _may_be_a_reason(clause: Clause) -> bool:
     )
     is_told = not (clause.sentence.is_question and clause.end == len(clause.sentence.tokens))
     is_theirs = clause.has("speaker", "regret", "own", "against_us")
-    is_other = clause.link == "if" or clause.has(*_NO_REASONS)
+    is_over = clause.has("story") and not is_news
+    is_other = is_over or clause.link == "if" or clause.has(*_NO_REASONS)
     return is_unweighed and is_told and is_theirs and not is_other
 
 

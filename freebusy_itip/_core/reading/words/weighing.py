@@ -102,7 +102,9 @@ def _put_forward(earlier: list[Clause]) -> None:
 
 def _conclude(earlier: list[Clause], verdict: Clause) -> None:
     """ "B is during the recital, so that one is out"."""
-    if verdict.stance is Stance.NO and (verdict.has("anaphor") or (verdict.negations and verdict.has("yes"))):
+    if verdict.stance is Stance.NO and (
+        verdict.has("anaphor", "rows") or (verdict.negations and verdict.has("yes"))
+    ):
         for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN):
             clause.stance = Stance.NO
 
@@ -178,7 +180,11 @@ def _set_figures_aside(clauses: list[Clause]) -> None:
         is_marked = any(
             hour and hour.marked for clock in clause.all(Clock) for hour in (clock.first, clock.last)
         )
-        if id(clause.sentence) in idle and clause.names(Clock, Stray) and not is_marked:
+        if (
+            id(clause.sentence) in idle
+            and clause.names(Clock, Stray)
+            and (clause.is_assumed or not is_marked)
+        ):
             clause.stance = Stance.ASIDE
 
 
