@@ -36,6 +36,10 @@ NO_PROOF = "Nothing proves that the mail came from them."
 
 _LONGEST_EXCERPT = 500
 _TOKEN = re.compile(r"\[#(\w+)\]")
+_ON_RETRYING = {
+    Reason.PLAN_SUGGESTED: "write to them in your name",
+    Reason.DROPPED_OUT: "go on with the others",
+}
 _ON_ACCEPTING = {
     Reason.SERIES: "accept the occurrences that are free, and decline the others",
     Reason.INVITATION_CLASHES: "propose another time, or accept this one if you have freed it",
@@ -187,10 +191,8 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
                 ", now and on this thread from now on" if question.reason is Reason.UNKNOWN_SENDER else ""
             )
             return f"act on it as coming from {action.speaks_for.address}{lasting}"
-        case Retry() if question.reason is Reason.PLAN_SUGGESTED:
-            return "write to them in your name"
         case Retry() | Dismiss():
-            return "go on with the others" if question.reason is Reason.DROPPED_OUT else "try again"
+            return _ON_RETRYING.get(question.reason, "try again")
         case _:
             assert_never(action)
 
