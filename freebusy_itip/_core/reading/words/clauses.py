@@ -102,6 +102,8 @@ class Clause:
             return False
         noun = self.cues["meeting"]
         is_object = noun - 2 in self.strange_at and "determiner" in self.sentence.marks[noun - 1]
+        if self.stance is Stance.NO and self.has("no") and self.has("speaker") and not self.has("busy"):
+            return True
         return is_object or (
             self.stance is Stance.NO and bool(self.negations) and not self.has("move", "cancel")
         )

@@ -151,6 +151,9 @@ def _is_taken_back(answer: Clause, clauses: list[Clause]) -> bool:
     later = clauses[clauses.index(answer) + 1 :]
     if any(clause.has("retraction") and not clause.strange for clause in later):
         return True
+    corrected = dropwhile(lambda clause: not clause.has("correction"), later)
+    if any(c.names(Stray) or (c.whens and c.stance is not Stance.NO) for c in corrected):
+        return True  # we could not follow the correction
     if answer.has("move") or (
         answer.has("instead") and answer.sentence.is_question
     ):  # what follows is the reason for the change

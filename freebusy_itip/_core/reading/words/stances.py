@@ -102,7 +102,7 @@ def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> No
 
 def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
     """ "A and B clash"."""
-    if _is_open(clause) and clause.names(Days) and _tells_of_the_day(after):
+    if _is_open(clause) and clause.names(Days) and not clause.names(Clock) and _tells_of_the_day(after):
         clause.stance = after.stance
     if not _is_open(clause) or after.link not in links or after.stance is Stance.BARE or not after.whens:
         return

@@ -103,7 +103,7 @@ def _put_forward(earlier: list[Clause]) -> None:
 def _conclude(earlier: list[Clause], verdict: Clause) -> None:
     """ "B is during the recital, so that one is out"."""
     if verdict.stance is Stance.NO and (
-        verdict.has("anaphor", "rows") or (verdict.negations and verdict.has("yes"))
+        verdict.has("anaphor", "rows") or (verdict.negations and not verdict.has("business", "medium"))
     ):
         for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN):
             clause.stance = Stance.NO

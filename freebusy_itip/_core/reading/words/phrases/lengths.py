@@ -30,6 +30,7 @@ class Duration:
 def read_length(cursor: Cursor) -> Length | Shift | Duration | Zone | None:
     is_elsewhere = cursor.follows("not_a_length_before")
     is_step, is_start = cursor.follows("step"), cursor.follows("starting")
+    is_target = cursor.follows("to")  # "bump it to 60 minutes"
     minutes = cursor.attempt(_amount) or cursor.attempt(_named) or cursor.attempt(_bare)
     if minutes is None:
         return None
@@ -41,7 +42,7 @@ def read_length(cursor: Cursor) -> Length | Shift | Duration | Zone | None:
         direction = {"late": "later", "early": "earlier"}.get(cursor.take("stage") or "")
     if direction is None and "move" in cursor.sentence.tags and (is_step or cursor.follows("direction")):
         direction = _direction_in(cursor)
-    elif direction is None and (pushed := _pushed(cursor)):
+    elif direction is None and not is_target and (pushed := _pushed(cursor)):
         direction = pushed
     if direction:
         sign = {"later": 1, "earlier": -1}.get(direction)

@@ -43,7 +43,9 @@ def read_rows(cursor: Cursor, scene: Scene) -> Rows | None:
     if scene.context.from_owner and not cursor.sees("row_noun"):
         return None
     offered = [row.letter for row in scene.context.offered]
-    if offered and (group := cursor.take("rows")):
+    marks = cursor.marks()
+    is_assent = "yes" in marks and "rows" in marks and marks["yes"].end > marks["rows"].end  # "aucun souci"
+    if offered and not is_assent and (group := cursor.take("rows")):
         is_of_people = cursor.sees("counted") and cursor.sees("of")  # "all three of us"
         is_other = is_of_people or (group == Group.OTHERS and cursor.at_unknown_word())
         return None if is_other else Rows(group=Group(group))
