@@ -10,7 +10,8 @@ class Backoff:
         self._paused: dict[str, tuple[timedelta, datetime]] = {}
 
     def is_paused(self, work: str, now: datetime) -> bool:
-        return work in self._paused and now < self._paused[work][1]
+        pause, until = self._paused.get(work, (timedelta(), now))
+        return until - pause <= now < until  # a clock may be set back
 
     def failed(self, work: str, now: datetime) -> None:
         pause = min(self._paused[work][0] * 2, LONGEST_PAUSE) if work in self._paused else FIRST_PAUSE

@@ -131,8 +131,8 @@ class Database:
             self.run("DELETE FROM notebook WHERE key = ?", key)
 
     def since(self, key: str, now: datetime) -> datetime:
-        """When this was first asked, since it was last forgotten."""
-        if (first := self.recall(key)) is None:
+        """When this was first asked, since it was last forgotten or the clock was set back past it."""
+        if (first := self.recall(key)) is None or datetime.fromisoformat(first) > now:
             self.remember(key, first := stamp(now))
         return datetime.fromisoformat(first)
 
