@@ -20,14 +20,16 @@ from freebusy_itip._core.engine import (
     self_test,
 )
 from freebusy_itip._core.engine.facts import Facts, Step
-from freebusy_itip._core.engine.post import ask_owner, drop_superseded_mail
+from freebusy_itip._core.engine.post import ask_owner, drop_superseded_mail, tell_owner
 from freebusy_itip._core.engine.settling import in_order
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.engine.writes import calendar_writes
 from freebusy_itip._core.model import inputs as told
+from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.inputs import GuestSaid, Input
 from freebusy_itip._core.model.questions import Reason, Retry
 from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._core.writing.notes import News
 
 _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
     told.GuestSaid: guests.on_guest,
@@ -63,7 +65,7 @@ def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
         turn.origin = given.origin if isinstance(given, GuestSaid | told.ItipArrived) else None
         if isinstance(given, told.HandOver | told.TakeBack | told.OwnerAnswered):
             turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
-        (plans.handler_for(turn, given) or _HANDLERS[type(given)])(turn, given)
+        (_handle if given in inputs else _handle_late)(turn, given)
     turn.approved = False
     # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
     if not any(isinstance(given, told.Adopt) for given in inputs):
@@ -100,6 +102,21 @@ def undo(before: Thread, failed: Thread, why: str, facts: Facts) -> Step:
     turn.on_calendar = replace(before, holds=before.holds + new_holds)
     turn.record(f"Took the last step back, and sent none of its mail: {why}")
     return _step(turn)
+
+
+def _handle(turn: Turn, given: Input) -> None:
+    (plans.handler_for(turn, given) or _HANDLERS[type(given)])(turn, given)
+
+
+def _handle_late(turn: Turn, given: Input) -> None:
+    """An order that waited for a yes may make no sense by now, and no command is there to show the error."""
+    thread, mails = turn.thread, list(turn.mails)
+    try:
+        _handle(turn, given)
+    except BadInput as error:
+        turn.thread, turn.mails = thread, mails
+        turn.record(f"It could not be done: {error}")
+        tell_owner(turn, News.CANNOT_BE_DONE, str(error))
 
 
 def _step(turn: Turn) -> Step:

@@ -64,6 +64,7 @@ class News(StrEnum):
     UNDELIVERED = "undelivered"
     UNREADABLE = "unreadable"
     NOTHING_WAITS = "nothing_waits"
+    CANNOT_BE_DONE = "cannot_be_done"
     TEST_MAIL = "test_mail"
     REQUEST_WITHDRAWN = "request_withdrawn"
     WROTE_WHILE_PAUSED = "wrote_while_paused"
