@@ -25,6 +25,7 @@ from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.rows import ROW_LINE
 from freebusy_itip._service.alerts import Alerts
 from freebusy_itip._service.calendar_writer import CalendarWriter, Overtaken
+from freebusy_itip._service.drags import superseded, updates_for_drags
 from freebusy_itip._service.focus_writer import write_focus
 from freebusy_itip._service.steps import Steps, describe
 from freebusy_itip._service.watch import Watch
@@ -59,12 +60,34 @@ class Courier:
             self.write_calendar(thread_id)
 
     def send_mail(self, thread_id: str) -> None:
-        for job in self._store.outbox.jobs(thread_id):
+        for job in self._ready_to_go(thread_id):
             message = job.effect
             if isinstance(message, SendReminder):
                 self._remind(thread_id, job, message)
             elif isinstance(message, SendMail) and self._still_stands(thread_id, job, message):
                 self._send(thread_id, job, message)
+
+    def _ready_to_go(self, thread_id: str) -> list[Job]:
+        jobs = self._store.outbox.jobs(thread_id)
+        updates = updates_for_drags(self._store, thread_id, jobs)
+        if updates and self._is_edited_again(thread_id, updates[-1].revision):
+            return []
+        outdated = superseded(updates, jobs)
+        for job in outdated:
+            with self._store.database.transaction():
+                self._drop(thread_id, job, Verdict.DISCARDED, "a later update replaces it")
+        return [job for job in jobs if job not in outdated]
+
+    def _is_edited_again(self, thread_id: str, revision: int) -> bool:
+        """The watch passes over a thread while its write is pending, so this is the first look since."""
+        thread = self._store.journal.thread(thread_id)
+        if thread.revision != revision:
+            return False
+        if edits := self._watch.edits([thread], elsewhere_too=True).get(thread_id):
+            with self._store.database.transaction():
+                self._store.inbox.add_inputs(thread_id, edits)
+                self._watch.settled(edits)
+        return bool(edits) or self._may_be_deleted(thread_id)
 
     def _writes(self, thread_id: str) -> list[Job]:
         return [job for job in self._store.outbox.jobs(thread_id) if not isinstance(job.effect, Message)]
