@@ -59,6 +59,8 @@ def _small_talk(message: Message) -> Intent | Doubt:
 
 def _demurs(clause: Clause) -> bool:
     """ "Thanks, but we're not hiring" is more than thanks."""
+    if clause.sentence.tags & {"all_the_same"}:
+        return True
     return clause.link == "but" and bool(clause.negations) and clause.has("speaker")
 
 

@@ -113,6 +113,8 @@ def _dial(slot: Slot, anchor: datetime | None, found: Findings) -> tuple[time, t
 
 def _dates(days: Days, scene: Scene, found: Findings, refused: bool = False) -> list[date]:
     """A bare weekday is the first such day, unless another is on the table."""
+    if days.same_day and scene.booked:
+        return [scene.booked.date()]
     if len(days.weekdays) != 1:
         return list(days.dates)
     first, booked = days.dates[0], scene.booked.date() if scene.booked else None

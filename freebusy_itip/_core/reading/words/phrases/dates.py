@@ -9,6 +9,7 @@ from freebusy_itip._core.reading.words.tokens import Kind
 _NUMERIC = re.compile(r"(\d\d?)([./])(\d\d?)(?:\2(\d\d|20\d\d))?")
 _ISO = re.compile(r"(20\d\d)-(\d\d)-(\d\d)")
 _RECENT = timedelta(120)  # a date with no year that went by this lately is past, and not next year's
+_YEAR = timedelta(366)
 _MOST_ROWS = 3
 _SOON = timedelta(14)
 _CLOCK_TAGS = ("roughly", "meridiem", "oclock", "unit", "minutes_after_hour")
@@ -44,7 +45,7 @@ def _on(today: date, day: int, month: int, year: int | None = None) -> Candidate
         except ValueError:
             continue
         if year or found >= today - _RECENT:
-            return (found,)
+            return (found,) if year or found <= today + _YEAR - _RECENT else ()  # not a later leap day
     return ()
 
 
