@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -12,7 +13,7 @@ from freebusy_itip._adapters.calendars.port import Conflict, StoredEvent, WriteR
 from freebusy_itip._core.availability.events import BusyRules, Events
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.errors import BadInput, TryLater
-from freebusy_itip._core.model.spans import Span, merge
+from freebusy_itip._core.model.spans import Span, intersect, merge
 from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 WRITE = "Work"
@@ -41,6 +42,7 @@ class FakeCalendars:
         self.refuses_writes = False
         self.requests = 0
         self.places_read = False
+        self.colleagues: dict[str, list[Span]] = {}
         self._rules = BusyRules(zone, owner_addresses)
         self._calendars: dict[str, dict[str, _Item]] = {WRITE: {}, "Personal": {}}
         self._etags = count(1)
@@ -68,6 +70,12 @@ class FakeCalendars:
                 for item in items.values():
                     busy += item.times.busy(span, without if name.casefold() in dropping else ())
         return merge(busy)
+
+    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, list[Span] | None]:
+        return {
+            address: intersect(self.colleagues[address], [span]) if address in self.colleagues else None
+            for address in addresses
+        }
 
     def appointments(
         self, span: Span, without: Collection[str] = (), travel: TravelRules | None = None

@@ -1,7 +1,7 @@
 """Where the owner's servers are, and how to log in to them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -48,6 +48,9 @@ class CalendarAccount:
     mode: BusyMode = BusyMode.AUTO
     all_day: AllDay = AllDay.UNLESS_FREE
     ca_file: Path | None = None
+    # By address, each like one of `read` or of `feeds`
+    colleagues_calendars: Mapping[str, str] = field(default_factory=dict)
+    colleagues_feeds: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

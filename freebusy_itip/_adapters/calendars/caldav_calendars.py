@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import partial
 from typing import TypeVar
 from zoneinfo import ZoneInfo
@@ -11,6 +12,7 @@ from zoneinfo import ZoneInfo
 from freebusy_itip._adapters.accounts import CalendarAccount
 from freebusy_itip._adapters.calendars import discovery
 from freebusy_itip._adapters.calendars.busy_time import BusyReader
+from freebusy_itip._adapters.calendars.colleagues import Colleagues
 from freebusy_itip._adapters.calendars.connection import Connection
 from freebusy_itip._adapters.calendars.dav import Forbidden, RemoteCalendar, Vanished
 from freebusy_itip._adapters.calendars.discovery import Catalogue
@@ -19,7 +21,7 @@ from freebusy_itip._adapters.calendars.port import StoredEvent
 from freebusy_itip._adapters.calendars.write_calendar import WriteCalendar, find
 from freebusy_itip._core.availability.events import BusyRules, Events
 from freebusy_itip._core.model.booking import Elsewhere
-from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.errors import BadInput, BadSettings, TryLater
 from freebusy_itip._core.model.spans import Span, intersect
 from freebusy_itip._core.model.travel import Appointment, TravelRules
 
@@ -61,6 +63,14 @@ class CalDavCalendars:
             jobs += [partial(self._reader.appointments, one, span, without, travel) for one in calendars.read]
             return sorted((one for found in _together(jobs) for one in found), key=lambda one: one.span)
 
+    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, list[Span] | None]:
+        if any(address in self._account.colleagues_calendars for address in addresses):
+            with suppress(TryLater, BadSettings), self._calendars():
+                pass  # listed once, before the threads ask
+        colleagues = Colleagues(self._account, self._rules, self._colleagues_calendars)
+        found = _together([partial(colleagues.busy, address, span, now) for address in addresses])
+        return dict(zip(addresses, found, strict=True))
+
     def read(self, uid: str) -> StoredEvent | None:
         with self._write_calendar() as calendar:
             return calendar.read(uid)
@@ -100,6 +110,11 @@ class CalDavCalendars:
     def close(self) -> None:
         if self._connection is not None:
             self._connection.close()
+
+    def _colleagues_calendars(self, name: str) -> list[RemoteCalendar]:
+        if self._connection is None or self._catalogue is None:
+            raise TryLater("The calendars could not be listed.")
+        return discovery.Finder(self._connection).named(name, list(self._catalogue.every), "colleagues")
 
     def _locate_in(self, calendar: RemoteCalendar, uid: str) -> Elsewhere | None:
         with suppress(Forbidden):  # the owner cannot have moved an event to where they see only free/busy

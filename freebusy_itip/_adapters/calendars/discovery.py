@@ -54,7 +54,8 @@ def catalogue(connection: Connection, account: CalendarAccount) -> Catalogue:
         raise BadSettings(
             f'Several calendars are called "{write.name}". Set calendar.write to one of: {urls}'
         )
-    read = listed
+    theirs = account.colleagues_calendars.values()  # shared with the owner, and so among their calendars
+    read = [calendar for calendar in listed if not any(map(calendar.is_called, theirs))]
     if account.read is not None:
         read = [found for name in account.read for found in finder.named(name, listed, "calendar.read")]
     return Catalogue(write, _distinct([write, *read]), _distinct([write, *read, *listed]))

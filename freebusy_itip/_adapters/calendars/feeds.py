@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import re
 from collections.abc import Collection
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from urllib.parse import urljoin
@@ -16,6 +17,7 @@ from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 MAX_BYTES = 50_000_000
+STALE_AFTER = timedelta(days=7)
 
 
 class Feed:
@@ -29,9 +31,17 @@ class Feed:
         self._ca_file = ca_file
         self._parsed: dict[TravelRules | None, tuple[Events, list[Span]]] = {}
         self._digest = b""
+        self._published: list[tuple[datetime | None, Span | None]] = []
 
     def busy(self, span: Span, without: Collection[str]) -> list[Span]:
         return [appointment.span for appointment in self.appointments(span, without, None)]
+
+    def busy_if_known(self, span: Span, now: datetime) -> list[Span] | None:
+        """Published free/busy says nothing once it is a week old, or of time that it does not cover."""
+        busy = self.busy(span, ())
+        answers = [(stamp or now, covered or span) for stamp, covered in self._published]
+        is_known = any(stamp >= now - STALE_AFTER and covered.overlaps(span) for stamp, covered in answers)
+        return busy if is_known or not answers else None
 
     def appointments(
         self, span: Span, without: Collection[str], travel: TravelRules | None
@@ -54,7 +64,8 @@ class Feed:
         if travel not in self._parsed:
             wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             text = content.decode("utf-16" if wide else "utf-8", errors="replace")
-            periods = published_periods(parse_times(text)) if "BEGIN:VFREEBUSY" in text.upper() else []
+            calendars = parse_times(text) if "BEGIN:VFREEBUSY" in text.upper() else []
+            periods, self._published = published_periods(calendars), _stamps_and_ranges(text)
             self._parsed[travel] = (Events(text, self._rules, travel), periods)
         return self._parsed[travel]
 
@@ -107,3 +118,20 @@ class Feed:
                 if len(content) > MAX_BYTES:
                     break
             return response.status_code or 0, urljoin(url, response.headers.get("Location")), bytes(content)
+
+
+def _stamps_and_ranges(text: str) -> list[tuple[datetime | None, Span | None]]:
+    """Of each VFREEBUSY, where all three times are in UTC (RFC 5545 3.6.4)."""
+    found = []
+    for lines in text.upper().split("BEGIN:VFREEBUSY")[1:]:
+        stamp, start, end = (_utc_time(name, lines) for name in ("DTSTAMP", "DTSTART", "DTEND"))
+        found.append((stamp, Span(start, end) if start and end else None))
+    return found
+
+
+def _utc_time(name: str, lines: str) -> datetime | None:
+    found = re.search(rf"^{name}:(\d{{8}}T\d{{6}}Z)", lines, re.MULTILINE)
+    try:
+        return datetime.fromisoformat(found[1]) if found else None
+    except ValueError:
+        return None

@@ -7,6 +7,7 @@ into an empty answer.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from freebusy_itip._core.model.booking import Elsewhere
@@ -43,6 +44,9 @@ class Calendars(Protocol):
         self, span: Span, without: Collection[str] = (), travel: TravelRules | None = None
     ) -> list[Appointment]:
         """What `busy` merges, whole and in order. Places are looked at only if `travel` is given."""
+
+    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, list[Span] | None]:
+        """Colleagues' merged busy time. It alone never fails: None is for time that is not known."""
 
     def read(self, uid: str) -> StoredEvent | None:
         """The event with exactly this UID on the write calendar, under whatever name."""

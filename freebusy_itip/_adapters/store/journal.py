@@ -1,5 +1,6 @@
 """The log, which is the state, and the indexes that find things in it."""
 
+import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -113,13 +114,9 @@ class Journal:
         )
 
     def people(self, addresses: Iterable[str]) -> dict[str, Acquaintance]:
-        return {
-            address: Acquaintance(zone, bool(introduced))
-            for address in addresses
-            for zone, introduced in self._db.run(
-                "SELECT zone, introduced FROM people WHERE address = ?", address
-            )
-        }
+        sql = "SELECT address, zone, introduced FROM people WHERE address IN (SELECT value FROM json_each(?))"
+        rows = self._db.run(sql, json.dumps(list(addresses)))
+        return {address: Acquaintance(zone, bool(introduced)) for address, zone, introduced in rows}
 
     def _threads(self, clause: str, *values: object) -> list[Thread]:
         return [self.thread(found) for found in self._db.column(f"SELECT id FROM threads {clause}", *values)]
@@ -151,7 +148,8 @@ class Journal:
                 is_hold,
                 place,
             )
-        for guest in thread.guests:
+        is_same = thread.introduced == before.introduced
+        for guest in thread.guests_changed_since(before) if is_same else thread.guests:
             # Only a zone stated in this step counts, or an old thread would bring an old zone back.
             earlier = before.guest_for(guest.address)
             stated = guest.zone if not earlier or earlier.zone != guest.zone else None

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 from operator import attrgetter
 
 from freebusy_itip._core.engine import bookings
+from freebusy_itip._core.engine.lost_offers import adopt_offer
 from freebusy_itip._core.engine.speakers import add_guests
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.apply import called_off, still_coming
-from freebusy_itip._core.model.booking import Booking, Side
+from freebusy_itip._core.model.booking import Booking, Role, Side
 from freebusy_itip._core.model.effects import Mark
 from freebusy_itip._core.model.inputs import Adopt, OwnEvent
 from freebusy_itip._core.model.thread import Focus, Hold, Search, Thread
 
-# The gate lets no step delete an event that it has only just heard of, so a lapsed hold goes in the next.
-_A_MOMENT = timedelta(seconds=1)
 _REVISION = attrgetter("mark.revision")
 
 
@@ -40,6 +38,7 @@ def on_adopt(turn: Turn, adopt: Adopt) -> None:
         _take_people(turn, events[-1].mark)
     _take_booking(turn, next((event.booking for event in reversed(current) if event.booking), None))
     _take_holds(turn, events)
+    adopt_offer(turn, events[-1].mark.shown if events else None)
     for block in (event for event in events if not (event.expires or event.booking)):
         turn.thread = replace(
             turn.thread, focus=Focus(block.uid, block.span, block.title), subject=block.title
@@ -57,6 +56,7 @@ def _take_people(turn: Turn, mark: Mark) -> None:
         subject=thread.subject or mark.subject,
         introduced=thread.introduced or mark.introduced,
         length=mark.length,
+        handled=mark.handled or thread.handled,
     )
     add_guests(turn, mark.guests, ())
 
@@ -81,8 +81,16 @@ def _set_booking(turn: Turn, booking: Booking) -> None:
     else:
         coming = {attendee.address for attendee in still_coming(booking)}
         sent = {attendee.address for attendee in booking.guests if attendee.delegated_from}
+        roles = {attendee.address: attendee.role for attendee in booking.guests}
         guests = (
-            replace(g, attends=g.address in coming, is_delegate=g.address in sent) for g in thread.guests
+            replace(
+                g,
+                attends=g.address in coming,
+                is_delegate=g.address in sent,
+                required=roles.get(g.address) is not Role.OPTIONAL,
+                removed=g.address not in roles,
+            )
+            for g in thread.guests
         )
         thread = replace(thread, guests=tuple(guests))
     turn.thread = replace(thread, booking=booking, length=booking.span.length if booking.span else None)
@@ -92,7 +100,7 @@ def _set_booking(turn: Turn, booking: Booking) -> None:
 
 def _take_holds(turn: Turn, events: Sequence[OwnEvent]) -> None:
     holds = tuple(
-        Hold(event.uid, event.span, max(event.expires, turn.now + _A_MOMENT))
+        Hold(event.uid, event.span, event.expires)
         for event in sorted(events, key=attrgetter("span"))
         if event.expires
     )

@@ -145,8 +145,8 @@ def _consider_time(turn: Turn, invitation: Booking, span: Span) -> None:
 
 
 def _leaves_a_guest_out(turn: Turn, invitation: Booking) -> bool:
-    """Accepting it cancels our own invitation, which is all that such a guest has."""
-    if not turn.booking or turn.booking.we_are is not Side.ORGANIZER:
+    """Accepting it ends our own invitation or poll, which is all that such a guest has."""
+    if not (turn.booking.we_are is Side.ORGANIZER if turn.booking else turn.thread.has_several):
         return False
     named = [*invitation.senders, *(one.address for one in invitation.main.attendees)]
     return not all(any(map(guest.is_spoken_for_by, named)) for guest in turn.thread.attending)

@@ -4,10 +4,16 @@ from dataclasses import replace
 
 from freebusy_itip._core.engine.authority import is_stranger, may
 from freebusy_itip._core.engine.holds import hold_only, release_holds
-from freebusy_itip._core.engine.invitations import send_cancel, send_counter, send_refusal, send_request
+from freebusy_itip._core.engine.invitations import (
+    attendee_for,
+    send_cancel,
+    send_counter,
+    send_refusal,
+    send_request,
+)
 from freebusy_itip._core.engine.post import QUESTION_LASTS, drop_decision, send, tell_owner, writer_for
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.itip.apply import at_time, called_off, in_force, revised, unanswered
+from freebusy_itip._core.itip.apply import at_time, called_off, in_force, revised, still_coming, unanswered
 from freebusy_itip._core.model.booking import (
     Attendee,
     Booking,
@@ -43,7 +49,7 @@ def take(turn: Turn, span: Span, *, owners_idea: bool = False) -> None:
 def book(turn: Turn, span: Span) -> None:
     rules, hold = turn.rules, turn.thread.hold_over(span)
     chair = Attendee(rules.owner.address, rules.owner.name, Role.CHAIR, Partstat.ACCEPTED)
-    guests = [Attendee(guest.address, names.full_name(guest.person)) for guest in turn.thread.attending]
+    guests = [attendee_for(guest) for guest in turn.thread.attending]
     meeting = Instance(
         Version(0, turn.now),
         Timing(span, zone=rules.zone.key),
@@ -56,22 +62,27 @@ def book(turn: Turn, span: Span) -> None:
     booking = Booking(
         hold.uid if hold else turn.new_id(), organizer, Side.ORGANIZER, chair.address, (meeting,)
     )
+    send_request(turn, booking, "booked", own_leads=_leads(turn, span, "booked"))
     settle(turn, booking)
     turn.record(f"Booked {turn.when(span)}, and sent the invitation.")
-    send_request(turn, booking, "booked")
     _tell_assistants(turn, span, "booked_by_assistant")
     where = f"Where: {meeting.place}" if meeting.place else ""
     tell_owner(turn, News.BOOKED, where, BLOCK_ELSEWHERE, when=span)
 
 
 def move(turn: Turn, booking: Booking, span: Span, *, tell: bool = True) -> None:
+    roles = {guest.address: attendee_for(guest).role for guest in turn.thread.guests}
     attendees = tuple(
-        a if a.address == booking.our_address else unanswered(a) for a in booking.main.attendees
+        a if a.address == booking.our_address else replace(unanswered(a), role=roles.get(a.address, a.role))
+        for a in booking.main.attendees
     )
     moved = revised(booking, replace(at_time(booking.main, span), attendees=attendees), turn.now)
+    send_request(turn, moved, "moved", own_leads=_leads(turn, span, "moved"))
     settle(turn, moved)
+    coming = {attendee.address for attendee in still_coming(moved)}  # a no to the old time is void
+    guests = tuple(replace(guest, attends=guest.address in coming) for guest in turn.thread.guests)
+    turn.thread = replace(turn.thread, guests=guests)
     turn.record(f"Moved to {turn.when(span)}, and sent the update.")
-    send_request(turn, moved, "moved")
     if tell:
         _tell_assistants(turn, span, "moved_by_assistant")
         tell_owner(turn, News.MOVED, not_mine_to_change(booking), when=span, booked=booking.span)
@@ -146,7 +157,7 @@ def close(turn: Turn) -> None:
     release_holds(turn)
     drop_decision(turn)
     guests = tuple(
-        replace(guest, wishes=Wishes(), accepted=(), refused=(), incomplete=None, times_asked=0)
+        replace(guest, wishes=Wishes(), accepted=(), maybe=(), refused=(), incomplete=None, times_asked=0)
         for guest in turn.thread.guests
     )
     turn.thread = replace(
@@ -161,7 +172,19 @@ def close(turn: Turn) -> None:
     )
 
 
+def _leads(turn: Turn, span: Span, lead: str) -> dict[str, str]:
+    """For those of several guests who have not said yes to this time."""
+    guests = turn.thread.attending if turn.thread.has_several else ()
+    return {
+        guest.address: f"{lead}_despite" if span in guest.refused else f"{lead}_without"
+        for guest in guests
+        if span in guest.refused or not (guest.required or span in guest.accepted)
+    }
+
+
 def _they_invite(turn: Turn) -> bool:
+    if turn.thread.has_several:  # one guest's invitation might not reach the others
+        return False
     defers = turn.rules.who_invites is WhoInvites.THEIR_ASSISTANT
     return turn.thread.they_invite or (defers and any(guest.has_assistant for guest in turn.thread.guests))
 
@@ -193,6 +216,8 @@ def _tell_assistants(turn: Turn, span: Span, lead: str) -> None:
 
 def _title(turn: Turn) -> str:
     guests = turn.thread.attending
+    if guests[names.MOST_NAMED :]:
+        return turn.thread.wishes.title or turn.thread.subject or writer_for(turn, guests[0]).say("subject")
     people = [*(names.label(guest.person) for guest in guests), turn.rules.owner.name]
     return turn.thread.wishes.title or writer_for(turn, guests[0]).book.join("both", people)
 

@@ -109,7 +109,7 @@ def _withdraw_row(turn: Turn, hold: Hold, how: str) -> None:
     )
     turn.record(f"The owner {how} the hold for {turn.when(hold.span)}; that row is withdrawn.")
     # The guest who chose it is still owed an answer.
-    if waiting := [question for question in thread.questions if question.action == Book(hold.span)]:
+    if waiting := [q for q in thread.questions if isinstance(q.action, Book) and q.action.span == hold.span]:
         drop_questions(turn, waiting)
         offer_if_allowed(turn, Occasion.SLOT_GONE)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from freebusy_itip._core.engine import authority, guest_words
+from freebusy_itip._core.engine import authority, guest_words, poll_words
 from freebusy_itip._core.engine.clarifying import completed
 from freebusy_itip._core.engine.post import ask_owner, tell_owner
 from freebusy_itip._core.engine.speakers import add_copied, add_guests
@@ -44,7 +44,8 @@ def on_guest(turn: Turn, said: GuestSaid) -> None:
         _ask_whether_to(turn, reason, guest, said)
     else:
         turn.thread = replace(turn.thread, open_request=None)
-        guest_words.answer(turn, guest, said)
+        is_one_of_several = turn.thread.has_several or not guest.attends
+        (poll_words if is_one_of_several else guest_words).answer(turn, guest, said)
 
 
 def remember(turn: Turn, guest: Guest, said: GuestSaid) -> Guest:
@@ -108,9 +109,20 @@ def _on_overheard(turn: Turn, guest: Guest, said: GuestSaid) -> None:
     keep_for_later(turn, said)
     if not turn.thread.search:
         return
+    if turn.thread.has_several:
+        _on_overheard_answer(turn, guest, said)
+        return
     turn.set_search(replace(turn.search, overheard=True))
     if said.reading.intent is Intent.PICK and (spans := guest_words.named_times(turn, guest, said)):
         ask_owner(turn, Reason.OVERHEARD, Book(spans[0]), who=guest.person, when=spans[0])
+
+
+def _on_overheard_answer(turn: Turn, guest: Guest, said: GuestSaid) -> None:
+    """The poll goes on for the others, and this guest is not nudged."""
+    turn.set_search(replace(turn.search, heard_from=(*turn.search.heard_from, guest.address)))
+    if poll_words.names_rows(said.reading) and not guest.removed:
+        action = Believe(replace(said, overheard=False), guest.person)
+        ask_owner(turn, Reason.ANSWER_OVERHEARD, action, quoted(said.excerpt), who=guest.person)
 
 
 def _on_unknown_sender(turn: Turn, said: GuestSaid) -> None:

@@ -1,23 +1,38 @@
 """The iTIP mail that we send, as organizer and as attendee."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from freebusy_itip._core.engine import authority
 from freebusy_itip._core.engine.post import send, writer_for
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.apply import answered, at_time, is_replaced
 from freebusy_itip._core.itip.make import make_itip
-from freebusy_itip._core.model.booking import Attendee, Booking, Instance, Method, Partstat
+from freebusy_itip._core.model.booking import Attendee, Booking, Instance, Method, Partstat, Role
 from freebusy_itip._core.model.effects import CalendarPart
 from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Guest
+from freebusy_itip._core.writing.names import full_name
 from freebusy_itip._core.writing.times import day_text
 
-_NO_UPDATE = {"booked", "resent", "returned"}
+_NO_UPDATE = {"booked", "added", "resent", "returned"}
 
 
-def send_request(turn: Turn, booking: Booking, lead: str, to: Iterable[Attendee] | None = None) -> None:
+def attendee_for(guest: Guest) -> Attendee:
+    return Attendee(
+        guest.address, full_name(guest.person), Role.REQUIRED if guest.required else Role.OPTIONAL
+    )
+
+
+def send_request(
+    turn: Turn,
+    booking: Booking,
+    lead: str,
+    to: Iterable[Attendee] | None = None,
+    own_leads: Mapping[str, str] | None = None,
+) -> None:
     part = make_itip(Method.REQUEST, booking, turn.now)
     for attendee in _informed(booking) if to is None else to:
         _to_attendee(
@@ -25,7 +40,7 @@ def send_request(turn: Turn, booking: Booking, lead: str, to: Iterable[Attendee]
             booking,
             attendee,
             part,
-            lead,
+            (own_leads or {}).get(attendee.address, lead),
             "invitation_subject" if lead in _NO_UPDATE else "update_subject",
         )
 
@@ -36,6 +51,26 @@ def send_cancel(turn: Turn, booking: Booking, lead: str, to: Iterable[Attendee] 
         _to_attendee(turn, booking, attendee, part, lead, "cancel_subject")
 
 
+def send_uninvitation(turn: Turn, booking: Booking, attendees: Sequence[Attendee]) -> None:
+    """A CANCEL with no STATUS, which names only whom it removes (RFC 5546 3.2.5)."""
+    for attendee in attendees:
+        theirs = replace(booking.main, attendees=(attendee,))
+        part = make_itip(Method.CANCEL, booking, turn.now, instances=[theirs])
+        _to_attendee(turn, booking, attendee, part, "uninvited", "cancel_subject")
+
+
+def tell_all_it_stays(turn: Turn) -> None:
+    """Everyone in a poll on a new time is waiting to hear how it ended."""
+    if not (turn.booked and turn.search.rows):
+        return
+    for guest in turn.thread.guests:
+        part = counter_refusal_for(turn, guest)
+        if part or (guest.attends and authority.may(turn, Tier.OFFER)):
+            writer = writer_for(turn, guest, guest.person if part else None)
+            letter = writer.about(turn.booked, writer.say("stays_for_all"))
+            send(turn, guest, letter, to=guest.person if part else None, calendar=part)
+
+
 def counter_refusal_for(turn: Turn, guest: Guest) -> CalendarPart | None:
     """The DECLINECOUNTER that this guest is owed, if any. Taking it settles the debt."""
     booking = turn.booking
@@ -44,7 +79,8 @@ def counter_refusal_for(turn: Turn, guest: Guest) -> CalendarPart | None:
         return None
     turn.thread = replace(turn.thread, open_counter=None)
     turn.record(f"Declined the time that {guest.address} proposed.")
-    instance = replace(booking.main, attendees=(attendee,))
+    version = attendee.last_counter or booking.main.version  # it echoes their SEQUENCE
+    instance = replace(booking.main, attendees=(attendee,), version=version)
     return make_itip(Method.DECLINECOUNTER, booking, turn.now, instances=[instance])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from freebusy_itip._core.engine import authority
+from freebusy_itip._core.engine import authority, poll
 from freebusy_itip._core.engine.free_time import is_free, taken_time
 from freebusy_itip._core.engine.holds import hold_only, release_holds
 from freebusy_itip._core.engine.invitations import counter_refusal_for, refuse_counter
@@ -18,6 +18,9 @@ from freebusy_itip._core.writing.notes import NO_PROOF
 
 MOST_FAILED_ROUNDS = 2
 PATIENCE_WITH_HOLDS = timedelta(days=1)
+_ABOUT_THE_SAME_ROWS = frozenset(
+    {Occasion.CONVERTED, Occasion.WHICH_ROW, Occasion.WHICH_OFFER, Occasion.NUDGE, Occasion.CONFIRM}
+)
 
 
 def offer_if_allowed(turn: Turn, occasion: Occasion, *said: str) -> None:
@@ -61,7 +64,10 @@ def offer(turn: Turn, occasion: Occasion) -> None:
 
 def offer_again(turn: Turn, occasion: Occasion, readers: Sequence[Guest] = ()) -> None:
     """The rows of the last offer, if they all still stand; otherwise new ones."""
-    last = turn.thread.offers[-1] if turn.thread.offers else None
+    if turn.search.rows:
+        _show_round_again(turn, occasion, readers)
+        return
+    last = turn.thread.offers[-1] if turn.thread.offers and not turn.thread.has_several else None
     slots = [row.span for row in last.rows] if last and last.length == turn.length else []
     if slots and still_offerable(turn, slots) == slots:
         offer_slots(turn, slots, occasion, readers)
@@ -70,41 +76,96 @@ def offer_again(turn: Turn, occasion: Occasion, readers: Sequence[Guest] = ()) -
 
 
 def still_offerable(turn: Turn, slots: Sequence[Span]) -> list[Span]:
-    taken_time(turn, hull(slots))  # one request for all of them
-    unwanted = [*turn.thread.withdrawn, *(span for guest in turn.thread.attending for span in guest.refused)]
-    return [
-        slot
-        for slot in slots
-        if slot.start >= turn.now + turn.rules.notice and slot not in unwanted and is_free(turn, slot)
-    ]
+    refused = {span for guest in turn.thread.deciders for span in guest.refused}
+    return [slot for slot in _standing(turn, slots) if slot not in refused]
 
 
 def offer_slots(turn: Turn, slots: Sequence[Span], occasion: Occasion, readers: Sequence[Guest] = ()) -> None:
     rows = tuple(Row(letter, slot) for letter, slot in zip("ABC", slots, strict=False))
-    readers = readers or turn.thread.attending
-    made = Offer(
-        turn.new_id(), rows, turn.length, turn.now, occasion, tuple(guest.address for guest in readers)
-    )
-    hold_only(turn, slots)
+    _offer_rows(turn, rows, occasion, readers or turn.thread.attending)
+
+
+def ask_to_confirm(turn: Turn, span: Span, readers: Sequence[Guest]) -> None:
+    """An offer of that row alone, so that a plain yes is clear. The round stays the last offer."""
+    hold_only(turn, _standing(turn, [row.span for row in turn.search.rows]))
+    rows = tuple(row for row in turn.search.rows if row.span == span)
+    made, offers = _send(turn, rows, Occasion.CONFIRM, readers), turn.thread.offers
+    turn.thread = replace(turn.thread, offers=(*offers[:-1], made, *offers[-1:]))
+    turn.record(f"Asked {', '.join(made.readers)} to confirm {turn.when(span)}.")
+
+
+def _standing(turn: Turn, slots: Sequence[Span]) -> list[Span]:
+    taken_time(turn, hull(slots))  # one request for all of them
+    soonest, withdrawn = turn.now + turn.rules.notice, turn.thread.withdrawn
+    return [slot for slot in slots if slot.start >= soonest and slot not in withdrawn and is_free(turn, slot)]
+
+
+def _show_round_again(turn: Turn, occasion: Occasion, readers: Sequence[Guest]) -> None:
+    """Rows keep their letters when some have gone, since the others' answers stand."""
+    standing = _standing(turn, [row.span for row in turn.search.rows])
+    rows = tuple(row for row in turn.search.rows if row.span in standing)
+    if occasion is Occasion.FOLLOW_UP:
+        unheard = [guest for guest in turn.thread.attending if guest.address not in turn.search.heard_from]
+        occasion, readers = Occasion.NUDGE, poll.silent(turn, unheard)
+        if not readers:
+            return
+    if rows:
+        _offer_rows(turn, rows, occasion, readers or turn.thread.attending)
+    else:
+        offer(turn, Occasion.AGAIN)
+
+
+def _offer_rows(turn: Turn, rows: tuple[Row, ...], occasion: Occasion, readers: Sequence[Guest]) -> None:
+    hold_only(turn, [row.span for row in rows])
     drop_decision(turn)
     turn.set_search(replace(turn.search, stalled_since=None))
-    made = replace(
-        made, mails=tuple(_send_offer(turn, guest, made) for guest in readers or turn.thread.attending)
-    )
+    made = _send(turn, rows, occasion, readers)
+    if turn.thread.has_several:
+        is_new = not set(rows) <= set(turn.search.rows)
+        search = replace(turn.search, followed_up=False, heard_from=()) if is_new else turn.search
+        turn.set_search(replace(search, rows=rows))
     turn.thread = replace(turn.thread, offers=(*turn.thread.offers, made), expected=None)
     turn.record("Offered and held " + "; ".join(f"{row.letter}: {turn.when(row.span)}" for row in rows) + ".")
 
 
-def _send_offer(turn: Turn, guest: Guest, made: Offer) -> str:
-    message_id = turn.new_message_id()
-    widened = not guest.wishes.day_parts and not all(suits(turn, guest, row.span) for row in made.rows)
-    several = len(turn.thread.attending) > 1
+def _send(turn: Turn, rows: tuple[Row, ...], occasion: Occasion, readers: Sequence[Guest]) -> Offer:
+    made = Offer(
+        turn.new_id(), rows, turn.length, turn.now, occasion, tuple(guest.address for guest in readers)
+    )
     # An offer that was made in this turn, or dropped in it, has asked nobody anything.
     seen = [offer for offer in turn.on_calendar.offers if offer in turn.thread.offers]
-    ask_zone = not guest.zone and not any(guest.address in offer.readers for offer in seen)
+    asked, several = {address for offer in seen for address in offer.readers}, turn.thread.has_several
+    mails = []
+    for guest in readers:
+        is_new = guest.address not in asked
+        theirs = replace(made, occasion=_occasion_for(turn, guest, made, is_new)) if several else made
+        mails.append(_send_offer(turn, guest, theirs, several=several, ask_zone=is_new and not guest.zone))
+    return replace(made, mails=tuple(mails))
+
+
+def _occasion_for(turn: Turn, guest: Guest, made: Offer, is_new: bool) -> Occasion:
+    """What one guest said is no reason to give another, and is not theirs to know."""
+    occasion, is_theirs = made.occasion, guest.person == turn.speaker
+    if occasion in _ABOUT_THE_SAME_ROWS or (is_theirs and occasion is Occasion.BETTER_HOURS):
+        return occasion
+    if turn.booking and (is_new or not turn.search.rows):
+        is_theirs = is_theirs or guest.address == turn.thread.open_counter
+        return occasion if is_theirs or occasion is Occasion.OWNER_MOVES else Occasion.ANOTHER_MOVES
+    if is_new:
+        return Occasion.GROUP if guest.required else Occasion.OPTIONAL
+    return Occasion.NEW_ROUND
+
+
+def _send_offer(turn: Turn, guest: Guest, made: Offer, *, several: bool, ask_zone: bool) -> str:
+    message_id = turn.new_message_id()
+    widened = not guest.wishes.day_parts and not all(suits(turn, guest, row.span) for row in made.rows)
     letter = writer_for(turn, guest).offer(
         made, message_id, several=several, widened=widened, ask_zone=ask_zone, booked=turn.booked
     )
+    if several and any(
+        row.span in guest.accepted for row in made.rows
+    ):  # their COUNTER is still in the running
+        return send(turn, guest, letter, message_id=message_id)
     if guest.has_assistant and turn.thread.open_counter == guest.address:
         refuse_counter(turn)  # it must reach the attendee's own calendar, and the offer goes to someone else
     return send(turn, guest, letter, calendar=counter_refusal_for(turn, guest), message_id=message_id)

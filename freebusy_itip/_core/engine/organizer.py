@@ -2,13 +2,19 @@
 
 from dataclasses import replace
 
-from freebusy_itip._core.engine import bookings
+from freebusy_itip._core.engine import bookings, group_moves
 from freebusy_itip._core.engine.agreement import on_times
-from freebusy_itip._core.engine.invitations import refuse_counter, send_cancel, send_request
+from freebusy_itip._core.engine.invitations import (
+    refuse_counter,
+    send_cancel,
+    send_request,
+    tell_all_it_stays,
+)
 from freebusy_itip._core.engine.post import ask_owner, drop_questions
 from freebusy_itip._core.engine.speakers import add_guests
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.apply import (
+    is_current,
     is_newer_reply,
     is_replaced,
     still_coming,
@@ -37,7 +43,7 @@ def on_message(turn: Turn, booking: Booking, arrived: ItipArrived) -> Ignored | 
         return None
     if not turn.booking:
         return Ignored.ALREADY_OVER if booking.stands else Ignored.ALREADY_CANCELLED
-    if message.method is not Method.REFRESH and said.version.sequence != booking.main.version.sequence:
+    if message.method is not Method.REFRESH and not is_current(booking, said.version):
         return Ignored.OTHER_SEQUENCE
     if said.recurrence_id and booking.span and said.recurrence_id != booking.span.start:
         return Ignored.NO_SUCH_OCCURRENCE
@@ -136,10 +142,16 @@ def _on_counter(turn: Turn, booking: Booking, attendee: Attendee, arrived: ItipA
             return Ignored.SAME_TIME
         turn.thread = replace(turn.thread, booking=booking)
         turn.record(f"{attendee.address} took back the time that they proposed.")
+        turn.thread = replace(turn.thread, open_counter=None)
+        tell_all_it_stays(turn)
         bookings.close(turn)
         return None
-    turn.thread = replace(turn.thread, booking=booking, open_counter=attendee.address)
+    turn.thread = replace(turn.thread, booking=booking)
     turn.record(f"{attendee.address} proposed {turn.when(said.timing.span)}.")
+    if (turn.thread.has_several or not guest.attends) and not said.timing.repeats:
+        group_moves.on_counter(turn, guest, said.timing.span, quoted(arrived.message.comment))
+        return None
+    turn.thread = replace(turn.thread, open_counter=attendee.address)
     if said.timing.repeats:
         refuse_counter(turn)
     else:

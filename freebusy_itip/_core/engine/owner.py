@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from freebusy_itip._core.engine import bookings, guests
+from freebusy_itip._core.engine import bookings, guest_list, guests
 from freebusy_itip._core.engine.free_time import is_free
 from freebusy_itip._core.engine.holds import release_holds
 from freebusy_itip._core.engine.offers import offer
@@ -28,7 +28,7 @@ def on_hand_over(turn: Turn, hand_over: HandOver) -> None:
         turn.record("The owner wrote after the meeting; there was nothing to do.")
         return
     turn.thread = replace(before, introduced=True, paused=False, subject=before.subject or hand_over.subject)
-    bring_in(turn, hand_over)
+    bring_in(turn, _with_possible_guests(turn, hand_over))
     if not turn.thread.guests:
         tell_owner(turn, News.NO_GUEST)
         return
@@ -37,8 +37,33 @@ def on_hand_over(turn: Turn, hand_over: HandOver) -> None:
         _take_in(turn, hand_over.request)
     elif turn.booking and reading.intent is not Intent.TAKE and not reading.calls_agent:
         turn.thread = replace(turn.thread, open_request=None)  # the owner has answered it themselves
-    is_fresh = before.paused or not before.introduced or len(turn.thread.guests) > len(before.guests)
+    is_fresh = before.paused or not before.introduced
+    if (turn.booking or (before.search and not is_fresh)) and guest_list.announce(turn, before):
+        if turn.booking:
+            tell_owner(turn, News.GUESTS_CHANGED, booked=turn.booked)
+        if not _has_wishes(reading):
+            return
+    elif len(turn.thread.attending) > len(before.attending):
+        is_fresh = True
     _act_on(turn, reading, hand_over.cues, is_fresh=is_fresh)
+
+
+def _with_possible_guests(turn: Turn, hand_over: HandOver) -> HandOver:
+    named = (*hand_over.attending, *hand_over.optional)
+    joining = [person for person in named if not turn.thread.guest_for(person.address)]
+    if not (why := guest_list.why_not(turn, joining, hand_over.leaving)):
+        return hand_over
+    if joining or hand_over.leaving:
+        tell_owner(turn, News.GUESTS_UNCHANGED, why)
+    return replace(hand_over, attending=(), optional=(), leaving=())
+
+
+def _has_wishes(reading: Reading) -> bool:
+    return _names_times(reading) or bool(reading.place or reading.title)
+
+
+def _names_times(reading: Reading) -> bool:
+    return bool(reading.times or reading.days or reading.not_days or reading.day_parts or reading.minutes)
 
 
 def _act_on(turn: Turn, reading: Reading, cues: Cues, *, is_fresh: bool) -> None:
@@ -59,9 +84,7 @@ def _act_on(turn: Turn, reading: Reading, cues: Cues, *, is_fresh: bool) -> None
 
 def on_words_about_the_booking(turn: Turn, booking: Booking, reading: Reading, cues: Cues) -> None:
     """A day in passing ("talk next week!") or a second meeting must not move this one."""
-    names_times = bool(
-        reading.times or reading.days or reading.not_days or reading.day_parts or reading.minutes
-    )
+    names_times = _names_times(reading)
     moves = cues.moves or (names_times and _is_being_moved(turn))
     if cues.cancels:
         ask_owner(turn, Reason.OWNER_CANCELS, Cancel())

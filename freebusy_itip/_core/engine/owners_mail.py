@@ -18,7 +18,7 @@ from freebusy_itip._core.model.inputs import (
 from freebusy_itip._core.model.mail import Source
 from freebusy_itip._core.model.people import Origin, Person
 from freebusy_itip._core.model.reading import Doubt, Intent, Reading
-from freebusy_itip._core.reading.attending import named_as_attending
+from freebusy_itip._core.reading import attending
 from freebusy_itip._core.reading.mail.earlier import day_written, quoted_from
 from freebusy_itip._core.reading.words import Context
 from freebusy_itip._core.writing.notes import excerpt, question_id_in
@@ -36,6 +36,9 @@ def owners_input(it: MailOnThread, owner: Person) -> Input:
     private = it.is_addressed and not outsiders(mail.to + mail.cc, it.rules)
     on_a_note = question_id_in(mail.subject) or set(it.placed.cites) & set(thread.notes)
     if private and not is_new and (on_a_note or (reading.intent in OWNERS_ANSWERS and not mail.forwarded)):
+        changes = _with_named_guests(it, HandOver(origin, reading, it.sent, cues=cues))
+        if thread.introduced and (changes.attending or changes.optional or changes.leaving):
+            return changes
         return OwnerAnswered(origin, reading, _question_answered(it), it.sent, cues)
     # A pipe shows no envelope, so a Bcc is known only by what the owner says.
     blind_copy = is_new and it.arrival.source is Source.DELIVERED and reading.intent is Intent.TAKE
@@ -66,11 +69,9 @@ def _hand_over(it: MailOnThread, origin: Origin, reading: Reading, cues: Cues) -
     mail, forward = it.mail, it.mail.forwarded
     to, cc = outsiders(mail.to, it.rules), outsiders(mail.cc, it.rules)
     guests, copied = (to, cc) if to else (cc, ())
-    attending = named_as_attending(mail.own_words, (*to, *cc))
     references = it.references if guests else ()
-    plain = HandOver(
-        origin, reading, it.sent, bare_subject(mail.subject), guests, copied, attending, references, cues=cues
-    )
+    plain = HandOver(origin, reading, it.sent, bare_subject(mail.subject), guests, copied, (), references)
+    plain = _with_named_guests(it, replace(plain, cues=cues))
     if forward and forward.sender and outsiders((forward.sender,), it.rules):
         # The subject and Message-ID of the owner's own mail are as private as their note.
         request = _request(it, forward.sender, forward.text, forward.sent)
@@ -80,6 +81,23 @@ def _hand_over(it: MailOnThread, origin: Origin, reading: Reading, cues: Cues) -
         request = _request(it, quoted.sender, quoted.words, None)
         return replace(plain, request=_untimed(request) if cues.objects else request)
     return plain
+
+
+def _with_named_guests(it: MailOnThread, hand_over: HandOver) -> HandOver:
+    mail, words = it.mail, it.mail.own_words
+    written_to = outsiders(mail.to + mail.cc, it.rules)
+    guests = [guest.person for guest in it.thread.guests if not guest.removed]
+    typed = outsiders(attending.addresses_in(words), it.rules)
+    known = [*typed, *it.thread.copied, *(guest.person for guest in it.thread.guests), *written_to]
+    people = list({person.address: person for person in known}.values())
+    invited = {guest.address for guest in guests}
+    leaving = [one for one in attending.named_as_leaving(words, people) if one.address in invited]
+    optional = attending.named_as_optional(words, people)
+    # "See you there, Sam: glad that you can join" does not make an optional guest required.
+    newcomers = [person for person in written_to if person.address not in invited]
+    named = [*attending.named_as_attending(words, newcomers), *attending.named_as_invited(words, people)]
+    required = tuple(person for person in dict.fromkeys(named) if person not in (*optional, *leaving))
+    return replace(hand_over, attending=required, optional=optional, leaving=tuple(leaving))
 
 
 def _request(it: MailOnThread, writer: Person, words: str, sent: datetime | None) -> GuestSaid:

@@ -1,12 +1,15 @@
 """Finding the slots to offer: the best that the guests asked for, then less and less of it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+from freebusy_itip._core.availability.chances import best_first
 from freebusy_itip._core.availability.day_parts import Hours, days_in, hours_on, wished_time
 from freebusy_itip._core.availability.slots import choose_nearest, choose_slots, choose_stretches
 from freebusy_itip._core.availability.vavailability import open_spans
+from freebusy_itip._core.engine import poll
 from freebusy_itip._core.engine.free_time import allowed_time, full_days, reach, taken_time
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.rules import Visibility
@@ -49,7 +52,8 @@ def nearest_slots(turn: Turn) -> list[Span]:
         later = Span.of(within.end, LOOK_FURTHER)
         hours = allowed_time(turn, within)
         around = hours_on({span.start.astimezone(zone).date() for span in hours}, zone, WAKING_DAY)
-        free = _in_guests_hours(turn, _free(turn, intersect(around, [within]), within), WIDER_DAY)
+        free = _free(turn, intersect(around, [within]), within)
+        free = _in_hours_of(turn, turn.thread.deciders, free, WIDER_DAY)
         for pool in (_as_guests_wish(turn, free, within), free):
             if slots := choose_nearest(pool, hours, turn.length, zone, MOST_ROWS):
                 return slots
@@ -64,7 +68,7 @@ def suits(turn: Turn, guest: Guest, slot: Span, hours: Hours = WORKING_DAY) -> b
 def _free(turn: Turn, allowed: list[Span], within: Span, *, holds: bool = True) -> list[Span]:
     thread = turn.thread
     ruled_out = [*thread.withdrawn, *full_days(turn), *([turn.booked] if turn.booked else [])]
-    for guest in thread.attending:
+    for guest in thread.deciders:
         ruled_out += [
             *guest.refused,
             *(Span.day(day, _zone_of(turn, guest)) for day in guest.wishes.not_days),
@@ -74,33 +78,50 @@ def _free(turn: Turn, allowed: list[Span], within: Span, *, holds: bool = True) 
 
 def _choose(turn: Turn, free: list[Span], count: int, stretches: bool) -> list[Span]:
     zone = turn.rules.zone
-    in_stretches = stretches and turn.group.visibility is Visibility.FULL and len(turn.thread.attending) == 1
-    choose = choose_stretches if in_stretches else choose_slots
+    in_stretches = stretches and turn.group.visibility is Visibility.FULL and not turn.thread.has_several
     # Half an hour beside a row that was turned down is hardly a new offer.
     tried = [
-        Span.day(slot.start.astimezone(zone).date(), zone)
-        for g in turn.thread.attending
-        for slot in g.refused
+        Span.day(slot.start.astimezone(zone).date(), zone) for g in turn.thread.deciders for slot in g.refused
     ]
     slots: list[Span] = []
-    for hours in (WORKING_DAY, WIDER_DAY):
-        pool = _in_guests_hours(turn, free, hours)
+    for pool in _pools(turn, free):
         for attempt in (subtract(pool, tried), pool):
-            slots = max(slots, choose(attempt, turn.length, zone, count), key=len)
+            if in_stretches:
+                slots = max(slots, choose_stretches(attempt, turn.length, zone, count), key=len)
+            else:
+                slots = max(slots, _likeliest(turn, attempt, hull(free), count) if attempt else [], key=len)
             if len(slots) == count:
                 return slots
     return slots
 
 
+def _pools(turn: Turn, free: list[Span]) -> Iterator[list[Span]]:
+    """Optional guests are suited too, as long as that costs no row."""
+    everyone, deciders = turn.thread.attending, turn.thread.deciders
+    if len(everyone) > len(deciders):
+        wanted = subtract(free, (span for guest in everyone for span in guest.refused))
+        yield _in_hours_of(turn, everyone, wanted, WORKING_DAY)
+    for hours in (WORKING_DAY, WIDER_DAY):
+        yield _in_hours_of(turn, deciders, free, hours)
+
+
+def _likeliest(turn: Turn, free: list[Span], within: Span, count: int) -> list[Span]:
+    slots: list[Span] = []
+    for part in best_first(free, turn.length, list(poll.calendars(turn, within).values())):
+        if len(slots) < count:
+            slots += choose_slots(subtract(part, slots), turn.length, turn.rules.zone, count - len(slots))
+    return sorted(slots)
+
+
 def _as_guests_wish(turn: Turn, free: list[Span], within: Span) -> list[Span]:
-    for guest in turn.thread.attending:
-        wishes = guest.wishes
-        free = intersect(free, wished_time(within, _zone_of(turn, guest), wishes.days, (), wishes.day_parts))
+    wishes = {(_zone_of(turn, g), g.wishes.days, g.wishes.day_parts) for g in turn.thread.deciders}
+    for zone, days, day_parts in wishes:
+        free = intersect(free, wished_time(within, zone, days, (), day_parts))
     return free
 
 
-def _in_guests_hours(turn: Turn, free: list[Span], hours: Hours) -> list[Span]:
-    for guest in turn.thread.attending:
+def _in_hours_of(turn: Turn, guests: Sequence[Guest], free: list[Span], hours: Hours) -> list[Span]:
+    for guest in {(guest.zone, guest.wishes.days): guest for guest in guests}.values():  # one of each kind
         free = intersect(free, _hours_of(turn, guest, hull(free), hours)) if free else free
     return free
 
@@ -120,7 +141,7 @@ def _hours_of(turn: Turn, guest: Guest, within: Span, hours: Hours) -> list[Span
 
 def _guests_days(turn: Turn) -> Span | None:
     days = [
-        Span.day(day, _zone_of(turn, guest)) for guest in turn.thread.attending for day in guest.wishes.days
+        Span.day(day, _zone_of(turn, guest)) for guest in turn.thread.deciders for day in guest.wishes.days
     ]
     return hull(days) if days else None
 

@@ -10,16 +10,12 @@ from freebusy_itip._core.model.thread import Guest
 
 
 def bring_in(turn: Turn, hand_over: HandOver) -> None:
-    """A reply to all that moves someone from Cc to To makes no guest. Nobody joins once it is booked."""
+    """A reply to all that moves someone from Cc to To makes no guest. Once booked, only the named join."""
     known, references = len(turn.thread.guests), hand_over.references
     copied = {person.address for person in turn.thread.copied}
     if not turn.booking:
-        _stop_copying(turn, {person.address for person in hand_over.attending})
-        add_guests(
-            turn,
-            [*(one for one in hand_over.guests if one.address not in copied), *hand_over.attending],
-            references,
-        )
+        add_guests(turn, [one for one in hand_over.guests if one.address not in copied], references)
+    set_guests(turn, hand_over.attending, hand_over.optional, hand_over.leaving)
     add_copied(turn, hand_over.copied)
     for number, guest in enumerate(turn.thread.guests if references else ()):
         # The owner writes to a new guest in a language that they share.
@@ -29,6 +25,25 @@ def bring_in(turn: Turn, hand_over: HandOver) -> None:
                 guest, route=replace(guest.route, references=references), language=language or guest.language
             )
         )
+
+
+def set_guests(
+    turn: Turn, required: Sequence[Person], optional: Sequence[Person], leaving: Sequence[Person]
+) -> None:
+    """On the owner's word. Someone who leaves stays on the thread, so that they can be told."""
+    joining, group = [*required, *optional], turn.thread.group
+    if joining:
+        _stop_copying(turn, {person.address for person in joining})
+        add_guests(turn, joining, ())
+    if turn.booking:
+        turn.thread = replace(turn.thread, group=group)
+    for person in joining:
+        if guest := turn.thread.guest_for(person.address):
+            attends = guest.attends or guest.removed
+            turn.set_guest(replace(guest, required=person not in optional, attends=attends, removed=False))
+    for person in leaving:
+        if guest := turn.thread.guest_for(person.address):
+            turn.set_guest(replace(guest, attends=False, removed=True))
 
 
 def add_guests(turn: Turn, people: Sequence[Person], references: tuple[str, ...]) -> None:

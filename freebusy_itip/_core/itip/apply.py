@@ -29,7 +29,16 @@ def with_main(booking: Booking, main: Instance) -> Booking:
 def revised(booking: Booking, main: Instance, now: datetime) -> Booking:
     """An organizer's change that attendees must hear of, so SEQUENCE rises."""
     main = replace(main, version=Version(booking.main.version.sequence + 1, now))
-    return replace(with_main(booking, main), former_delegates=())
+    return replace(with_main(booking, main), former_delegates=(), untold=0)
+
+
+def quietly_revised(booking: Booking, now: datetime) -> Booking:
+    """SEQUENCE rises for one attendee's sake, and the others go on answering with the one that they have."""
+    return replace(revised(booking, booking.main, now), untold=booking.untold + 1)
+
+
+def is_current(booking: Booking, version: Version) -> bool:
+    return 0 <= booking.main.version.sequence - version.sequence <= booking.untold
 
 
 def at_time(instance: Instance, span: Span) -> Instance:
@@ -86,6 +95,20 @@ def _still_invited(attendees: list[Attendee]) -> tuple[Attendee, ...]:
 def with_attendee(booking: Booking, attendee: Attendee) -> Booking:
     attendees = tuple(
         attendee if known.address == attendee.address else known for known in booking.main.attendees
+    )
+    return with_main(booking, replace(booking.main, attendees=attendees))
+
+
+def without_attendees(booking: Booking, addresses: Collection[str]) -> Booking:
+    """Whoever they had sent in their place stays, as an attendee of their own."""
+
+    def others(listed: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(address for address in listed if address not in addresses)
+
+    attendees = tuple(
+        replace(one, delegated_to=others(one.delegated_to), delegated_from=others(one.delegated_from))
+        for one in booking.main.attendees
+        if one.address not in addresses
     )
     return with_main(booking, replace(booking.main, attendees=attendees))
 
