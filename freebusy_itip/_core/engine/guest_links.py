@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.inputs import GuestSaid, Input
 from freebusy_itip._core.model.links import Links, Token
-from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.people import Person, mailbox_of
 from freebusy_itip._core.model.thread import Guest, Thread
 from freebusy_itip._core.writing.guest_mail import Letter
 
@@ -16,9 +16,9 @@ _LAST_SERIAL = 0xFFFF
 
 
 def with_link(turn: Turn, guest: Guest, letter: Letter, readers: Iterable[Person]) -> Letter:
-    """Whoever has a link acts as the guest, so it goes only where every reader may speak for them."""
+    """Whoever has a link acts as the guest, so a mail with anyone else on it carries none."""
     links, thread = turn.facts.links, turn.thread
-    if not (links and letter.linked and all(guest.is_spoken_for_by(one.address) for one in readers)):
+    if not (links and letter.linked and _are_all_theirs(readers, guest)):
         return letter
     ends = [span.end for span in (turn.booked, *(hold.span for hold in thread.holds)) if span]
     expires = max([turn.now + LINK_LASTS, *ends])
@@ -35,7 +35,13 @@ def shows_it_to_others(given: Input, guest: Guest) -> bool:
     """A reply quotes our mail, so one that also went to other people has given them the link."""
     if not isinstance(given, GuestSaid) or not guest.is_spoken_for_by(given.origin.who.address):
         return False
-    return not all(guest.is_spoken_for_by(other.address) for other in given.others)
+    return not _are_all_theirs(given.others, guest)
+
+
+def _are_all_theirs(people: Iterable[Person], guest: Guest) -> bool:
+    """The guest, and the assistant who writes for them."""
+    theirs = {mailbox_of(address) for address in (guest.address, *guest.aliases, guest.route.to.address)}
+    return all(mailbox_of(person.address) in theirs for person in people)
 
 
 def _holder(guest: Guest) -> str:

@@ -62,6 +62,12 @@ class GuestMail:
     def plain(self, lead: str) -> Letter:
         return self._letter(self._subject, lead)
 
+    def letter(
+        self, subject: str, lead: str, *, details: Sequence[str] = (), ask: str = "", link: str = ""
+    ) -> Letter:
+        """The caller answers for who else reads a `link`."""
+        return self._letter(subject, lead, (), details, ask, "offer" if link else "", link)
+
     def offer(
         self,
         offer: Offer,

@@ -41,6 +41,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
+            await self._router(scope, receive, send)
             return
 
         async def send_guarded(message: Message) -> None:
