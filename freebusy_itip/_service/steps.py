@@ -11,7 +11,14 @@ from functools import partial
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.codec import encode
 from freebusy_itip._adapters.store.entries import Entry
-from freebusy_itip._core.availability.busy import BusyTime, Counting, Fetched, NeedBusy, NeedCopy
+from freebusy_itip._core.availability.busy import (
+    BusyTime,
+    Counting,
+    Fetched,
+    NeedBusy,
+    NeedCopy,
+    NeedTheirBusy,
+)
 from freebusy_itip._core.engine.decide import decide, decide_refused, undo
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.gate import Gate, Refusal
@@ -26,7 +33,7 @@ from freebusy_itip._core.model.effects import (
     SendMail,
     SendReminder,
 )
-from freebusy_itip._core.model.inputs import GuestSaid, HandOver, Input, ItipArrived
+from freebusy_itip._core.model.inputs import GuestSaid, HandOver, Input, ItipArrived, OwnerChangesGuests
 from freebusy_itip._core.model.plan import PlanOrder
 from freebusy_itip._core.model.questions import Retry
 from freebusy_itip._core.model.thread import Thread
@@ -108,6 +115,9 @@ class Steps:
                 return decide(thread, inputs, facts)
             except NeedCopy as need:
                 busy.copies[need.uid] = calendars.locate(need.uid)
+            except NeedTheirBusy as need:
+                found = calendars.busy_of(need.addresses, need.span, facts.now)
+                busy.theirs |= {(address, need.span): spans for address, spans in found.items()}
             except NeedBusy as need:
                 copies = [*busy.copies.values(), thread.booking and thread.booking.elsewhere]
                 busy.fetched.append(self._fetch(need, [copy.calendar for copy in copies if copy]))
@@ -186,7 +196,9 @@ def _addresses(thread: Thread, inputs: Sequence[Input]) -> Iterator[str]:
     )
     for given in (*inputs, *retried):
         if isinstance(given, HandOver):
-            yield from (person.address for person in given.guests)
+            yield from (person.address for person in (*given.guests, *given.attending, *given.optional))
+        elif isinstance(given, OwnerChangesGuests):
+            yield from (person.address for person in (*given.required, *given.optional))
         elif isinstance(given, PlanOrder):
             yield from (friend.person.address for friend in given.friends)
         elif isinstance(given, GuestSaid | ItipArrived):

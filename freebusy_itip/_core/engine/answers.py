@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import assert_never
 
-from freebusy_itip._core.engine import attendee, bookings, edits, owner
+from freebusy_itip._core.engine import attendee, bookings, edits, guest_list, owner
 from freebusy_itip._core.engine.clarifying import send_question
 from freebusy_itip._core.engine.free_time import is_free
-from freebusy_itip._core.engine.invitations import refuse_counter
+from freebusy_itip._core.engine.invitations import refuse_counter, tell_all_it_stays
 from freebusy_itip._core.engine.offers import MOST_FAILED_ROUNDS, offer, offer_slots, still_offerable
 from freebusy_itip._core.engine.owners_wishes import note_wishes
 from freebusy_itip._core.engine.post import (
@@ -148,6 +148,7 @@ def _book(turn: Turn, action: Book, reason: Reason) -> None:
     elif reason is Reason.NO_INVITATION_CAME:
         bookings.book(turn, action.span)
     else:
+        guest_list.go_on_without(turn, action.without)
         bookings.take(turn, action.span)
 
 
@@ -185,7 +186,9 @@ def _decline(turn: Turn, question: Question) -> None:
 
 def _say_no(turn: Turn, question: Question) -> None:
     asker = turn.thread.guest_for(question.asked_by.address) if question.asked_by else None
-    if turn.thread.open_counter:
+    if turn.booked and turn.search.rows:
+        tell_all_it_stays(turn)
+    elif turn.thread.open_counter:
         refuse_counter(turn)
     elif not turn.booked and question.reason not in NOBODY_ASKED:
         for guest in turn.thread.attending:

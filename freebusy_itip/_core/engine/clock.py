@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from freebusy_itip._core.availability.day_parts import days_in, hours_on
 from freebusy_itip._core.availability.vavailability import open_spans
-from freebusy_itip._core.engine import authority, bookings, edits
+from freebusy_itip._core.engine import authority, bookings, edits, poll_clock
 from freebusy_itip._core.engine.holds import HOLD_LASTS
+from freebusy_itip._core.engine.invitations import tell_all_it_stays
 from freebusy_itip._core.engine.offers import offer, offer_again
 from freebusy_itip._core.engine.post import ask_owner, drop_questions
 from freebusy_itip._core.engine.slot_search import WORKING_DAY
@@ -28,6 +29,8 @@ def on_woke(turn: Turn, _: Woke) -> None:
     elif _is_due(turn, _follow_up_at(turn)):
         turn.set_search(replace(turn.search, followed_up=True))
         offer_again(turn, Occasion.FOLLOW_UP)
+    elif turn.search.rows and _is_due(turn, _give_up_at(turn)):
+        poll_clock.on_closing(turn)
     elif _is_due(turn, _give_up_at(turn)):
         ask_owner(turn, Reason.SILENCE, MakeOffer())
     elif (expected := turn.thread.expected) and _is_due(turn, _invitation_overdue_at(turn)):
@@ -48,6 +51,7 @@ def lapse(turn: Turn) -> None:
         edits.note_absence(turn, question)
         drop_questions(turn, [question])
         if not question.reason.is_aside:
+            tell_all_it_stays(turn)
             bookings.close(turn)
 
 
@@ -94,6 +98,8 @@ def _follow_up_at(turn: Turn) -> datetime | None:
 
 def _give_up_at(turn: Turn) -> datetime | None:
     since = _silent_since(turn)
+    if since and turn.search.rows:
+        return poll_clock.closes_at(turn, since)
     return since + HOLD_LASTS if since and turn.search.followed_up else None
 
 

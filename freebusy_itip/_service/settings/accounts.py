@@ -4,6 +4,7 @@ from pathlib import Path
 
 from freebusy_itip._adapters import secrets
 from freebusy_itip._adapters.accounts import CalendarAccount, Login, MailServer, Secret
+from freebusy_itip._service.settings.colleagues import by_address
 from freebusy_itip._service.settings.schema import SECRET_KEYS, AccountTable, Document, Table
 from freebusy_itip._service.settings.source import Key, Source
 from freebusy_itip._service.settings.urls import MailUrl
@@ -22,6 +23,8 @@ def calendar_account(document: Document, source: Source) -> CalendarAccount:
         write=table.write,
         read=table.read,
         feeds=tuple(str(source.resolve(feed)) if isinstance(feed, Path) else feed for feed in table.feeds),
+        colleagues_calendars=by_address("calendars", document.colleagues.calendars, source),
+        colleagues_feeds=by_address("feeds", document.colleagues.feeds, source),
         mode=table.mode,
         all_day=table.all_day,
         ca_file=pem_file(table.ca_file, ("calendar", "ca_file"), source),

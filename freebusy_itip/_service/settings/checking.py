@@ -57,11 +57,13 @@ def _is_misspelt(source: Source, table: str, name: str) -> bool:
 def _explain(key: Key, kind: str, message: str, value: object) -> str:
     if kind == "extra_forbidden":
         return unknown_table(key[0]) if isinstance(value, dict) and not key[1:] else unknown_key(key)
+    if key[0] == "colleagues" and key[2:] and isinstance(value, dict):
+        return 'Put the whole address in double quotes: "sam@example.org" = "…".'
     if key[0] == "allowlist" and key[1:] and isinstance(value, dict):
         return 'Put the whole address in double quotes: "sam@example.org" = 2.'
     if kind == "value_error":
         return message.removeprefix("Value error, ")
-    heading = "[travel.places]" if key == ("travel", "places") else _heading(key[0])
+    heading = f"[{'.'.join(key)}]" if key[0] in ("travel", "colleagues") else _heading(key[0])
     return f"This must be a table. Write {heading} on a line of its own, with its keys below it."
 
 

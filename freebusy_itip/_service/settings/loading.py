@@ -1,6 +1,6 @@
 """Reading the file, from its path to the finished Settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import quote
@@ -74,7 +74,9 @@ def settings_from(source: Source) -> Settings:
     source.raise_problems()
     assert smtp, "a missing server is one of the problems"
     return Settings(
-        rules=rules,
+        rules=replace(
+            rules, colleagues=frozenset({*calendar.colleagues_calendars, *calendar.colleagues_feeds})
+        ),
         absences=absences,
         state_dir=source.resolve(document.state_dir or _default_state_dir(rules.owner.address)),
         calendar=calendar,

@@ -186,6 +186,11 @@ class TravelTable(Table):
     places: dict[str, TravelTime] = {}
 
 
+class ColleaguesTable(Table):
+    calendars: dict[str, Annotated[str, _read_by(urls.calendar)]] = {}
+    feeds: dict[str, Annotated[str | Path, _read_by(urls.feed)]] = {}
+
+
 class AwayTable(Table):
     leave: Annotated[tuple[DayRange, ...], _dated(dates.days)] = ()
     trips: Annotated[tuple[Trip, ...], _dated(dates.trip)] = ()
@@ -215,6 +220,7 @@ class Document(Table):
     groups: dict[str, GroupTable]
     reminders: RemindersTable
     travel: TravelTable
+    colleagues: ColleaguesTable
     away: AwayTable
     language_model: LanguageModelTable
     web: WebTable
@@ -229,6 +235,7 @@ TABLES: dict[str, type[Table]] = {
     "groups": GroupTable,
     "reminders": RemindersTable,
     "travel": TravelTable,
+    "colleagues": ColleaguesTable,
     "away": AwayTable,
     "language_model": LanguageModelTable,
     "web": WebTable,
