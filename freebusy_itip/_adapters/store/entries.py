@@ -13,6 +13,7 @@ from freebusy_itip._adapters.store.database import FORMAT
 from freebusy_itip._core.itip.calendar_copy import booking_components, hold_component
 from freebusy_itip._core.itip.components import calendar_text
 from freebusy_itip._core.itip.focus_event import focus_event
+from freebusy_itip._core.itip.plan_objects import plan_components
 from freebusy_itip._core.itip.text import Text
 from freebusy_itip._core.itip.write_times import utc_value
 from freebusy_itip._core.model.effects import Effect, PutFocus, PutHold, SendMail
@@ -54,6 +55,8 @@ def objects_of(entry: Entry, before: Thread, effects: Sequence[Effect]) -> Itera
             yield effect.calendar.method, effect.calendar.text
     if thread.booking and thread.booking != before.booking:
         yield "VEVENT", calendar_text(booking_components(thread.booking))
+    if thread.plan != before.plan:
+        yield "PLAN", calendar_text(plan_components(thread, entry.at))
     asked_before = {question.id for question in before.questions}
     for question in thread.questions:
         if question.id not in asked_before:

@@ -3,6 +3,7 @@
 from freebusy_itip._core.engine.arrivals import bare_subject, outsiders
 from freebusy_itip._core.engine.mail_on_thread import MailOnThread
 from freebusy_itip._core.engine.owners_mail import owners_input
+from freebusy_itip._core.engine.plan_mail_in import friends_words
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import GuestSaid, Input, ItipArrived, Undelivered, Unreadable
 from freebusy_itip._core.model.mail import Proof
@@ -28,6 +29,8 @@ def input_of(it: MailOnThread) -> Input:
         return it.noted(Ignored.AUTOMATIC)
     if is_new and not it.is_addressed:
         return it.noted(Ignored.NOT_FOR_THE_ASSISTANT)
+    if it.thread.plan:
+        return friends_words(it, it.thread.plan, _origin(it, sender))
     return _guests_words(it, sender)
 
 

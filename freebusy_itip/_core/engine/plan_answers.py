@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, count
 
 from freebusy_itip._core.engine import plan_life
 from freebusy_itip._core.engine.itip import CLOCKS_DIFFER_BY_AT_MOST
@@ -34,6 +35,7 @@ from freebusy_itip._core.model.plan import (
     Visitor,
 )
 from freebusy_itip._core.model.thread import Guest
+from freebusy_itip._core.writing.names import first_name
 from freebusy_itip._core.writing.notes import NO_PROOF, itip_gist, quoted
 from freebusy_itip._core.writing.plan_mail import label_on, tally
 
@@ -48,32 +50,44 @@ def on_answer(turn: Turn, given: AnswerPlan) -> None:
     if not (turn.thread.guest_for(given.who) or plan.visitor(given.who)):
         if not given.visitor_name or len(plan.visitors) >= MOST_VISITORS:
             raise BadInput(f"This link takes no more answers. Please tell {turn.rules.owner.name} yourself.")
-        set_plan(turn, replace(plan, visitors=(*plan.visitors, Visitor(given.who, given.visitor_name))))
+        set_plan(
+            turn,
+            replace(
+                plan, visitors=(*plan.visitors, Visitor(given.who, _unlike_others(turn, given.visitor_name)))
+            ),
+        )
     _take(turn, Rsvp(given.who, given.answer, given.origin.by, turn.now))
 
 
 def on_item(turn: Turn, change: ChangeItem) -> None:
-    """A friend may claim what nobody brings, and give up their own. The owner may change anything."""
+    """A friend may take what nobody brings, and give up their own. The owner may change anything."""
     plan_life.check_open(turn)
     plan, is_owners = plan_of(turn), change.origin.who == turn.rules.owner
     listed = next((item for item in plan.items if item.what.casefold() == change.what.casefold()), None)
-    if listed and listed.who and listed.who != change.who and not is_owners:
+    if listed and not is_owners and listed.who not in {None, change.who, change.origin.who.address}:
         raise BadInput(f"Somebody else is bringing “{listed.what}” already.")
-    others = tuple(item for item in plan.items if item != listed)
-    if change.remove and not listed:
+    if not change.remove:
+        _list(turn, listed or Item(change.what, wanted=is_owners), change.who, is_owners=is_owners)
+    elif listed:
+        others = tuple(item for item in plan.items if item != listed)
+        set_plan(turn, replace(plan, items=others) if is_owners else plan.without_bringer([listed]))
+        turn.record(f"Nobody brings “{listed.what}” any more.")
+    else:
         raise BadInput(f"“{change.what}” is not on the list.")
-    if change.remove:
-        set_plan(turn, replace(plan, items=others))
-        turn.record(f"Took “{change.what}” off the list.")
-        return
-    theirs = sum(item.who == change.who for item in others)
-    if len(others) >= MOST_ITEMS or (theirs >= MOST_ITEMS_EACH and not is_owners):
+
+
+def _list(turn: Turn, item: Item, who: str | None, *, is_owners: bool) -> None:
+    plan = plan_of(turn)
+    others = [one for one in plan.items if one != item]
+    if len(others) >= MOST_ITEMS or (
+        sum(one.who == who for one in others) >= MOST_ITEMS_EACH and not is_owners
+    ):
         raise BadInput(f"The list is full: {MOST_ITEMS_EACH} things each, and {MOST_ITEMS} in all.")
-    item = Item(listed.what if listed else change.what, change.who)
-    items = tuple(item if one == listed else one for one in plan.items) if listed else (*others, item)
-    set_plan(turn, replace(plan, items=items))
-    bringer = label_on(turn.thread, turn.rules, item.who) if item.who else "Nobody yet"
-    turn.record(f"{bringer} brings “{item.what}”.")
+    taken = replace(item, who=who, wanted=item.wanted or is_owners)
+    items = [taken if one == item else one for one in plan.items] if item in plan.items else [*others, taken]
+    set_plan(turn, replace(plan, items=tuple(items)))
+    bringer = label_on(turn.thread, turn.rules, who) if who else None
+    turn.record(f"{bringer} brings “{item.what}”." if bringer else f"Listed “{item.what}” as needed.")
 
 
 def on_friends_mail(turn: Turn, mail: FriendWrote) -> None:
@@ -98,6 +112,16 @@ def on_friends_mail(turn: Turn, mail: FriendWrote) -> None:
 def on_itip(turn: Turn, arrived: ItipArrived) -> None:
     if why := _apply_itip(turn, arrived):
         turn.ignore(f"a {arrived.message.method} from {arrived.origin.who.address}", why)
+
+
+def _unlike_others(turn: Turn, name: str) -> str:
+    """A visitor can pass for nobody else, and the owner can tell two Sams apart."""
+    people = [turn.rules.owner, *(friend.person for friend in turn.thread.guests)]
+    names = [form for person in people for form in (person.name, first_name(person))]
+    taken = {one.casefold() for one in (*names, *(visitor.name for visitor in plan_of(turn).visitors))}
+    return next(
+        one for one in chain([name], (f"{name} {n}" for n in count(2))) if one.casefold() not in taken
+    )
 
 
 def _unless_corrected(turn: Turn, mail: FriendWrote) -> FriendWrote:
@@ -199,7 +223,7 @@ def _take(turn: Turn, rsvp: Rsvp) -> None:
         return
     plan = before.with_rsvp(rsvp)
     if rsvp.answer is Answer.NO:
-        plan = replace(plan, items=tuple(Item(i.what) if i.who == rsvp.who else i for i in plan.items))
+        plan = plan.without_bringer([item for item in plan.items if item.who == rsvp.who])
     set_plan(turn, plan)
     turn.record(f"{label} said {rsvp.answer}{'' if rsvp.by is Actor.PERSON else ', through an agent'}.")
     if turn.booking and (friend := turn.thread.guest_for(rsvp.who)):

@@ -66,7 +66,7 @@ def check_open(turn: Turn) -> None:
 def check_free(turn: Turn, span: Span) -> None:
     if span.start <= turn.now or not _is_clear(turn, span):
         raise BadInput(
-            f"{turn.when(span)} is past or not free, so nothing was sent. `freebusy plan find` lists free times."
+            f"{turn.when(span)} is past or not free, so nothing was sent. Try `freebusy plan find`."
         )
 
 

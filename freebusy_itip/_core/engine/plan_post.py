@@ -24,14 +24,11 @@ def set_plan(turn: Turn, plan: Plan) -> None:
 
 
 def write_to(turn: Turn, friends: Iterable[Guest], lead: str, part: CalendarPart | None = None) -> None:
+    links = turn.facts.links
     for friend in friends:
         writer = post.writer_for(turn, friend, friend.person)
         # Calendar apps pass an invitation on with its text, and the link answers for its holder.
-        link = (
-            plan_link(links, turn.thread, friend.address)
-            if (links := turn.facts.links) and not part
-            else None
-        )
+        link = plan_link(links, turn.thread, friend.address) if links and not part else ""
         letter = PlanMail(turn.rules, turn.thread, friend, writer).letter(lead, link)
         sent = post.send(turn, friend, letter, to=friend.person, calendar=part)
         set_plan(turn, replace(plan_of(turn), mails=(*plan_of(turn).mails, sent)))

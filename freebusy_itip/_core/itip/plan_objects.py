@@ -28,7 +28,7 @@ def state_of(thread: Thread) -> PlanState:
 
 
 def plan_components(thread: Thread, now: datetime) -> list[Component]:
-    """A VJOURNAL with every answer, and a VTODO for each thing to bring. Its VEVENT is the hold or booking."""
+    """A VJOURNAL with every answer, and a VTODO for each thing to bring. The hold or booking is apart."""
     if not (plan := thread.plan):
         return []
     record = Journal()

@@ -1,5 +1,6 @@
 """A plan, such as dinner on Friday: one time, put to friends, that is on once enough of them say yes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -47,6 +48,7 @@ class Visitor:
 class Item:
     what: str
     who: str | None = None  # None while nobody brings it
+    wanted: bool = True  # the owner listed it, so it stays listed when its bringer gives it up
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,10 @@ class Plan:
 
     def visitor(self, key: str) -> Visitor | None:
         return next((visitor for visitor in self.visitors if visitor.key == key), None)
+
+    def without_bringer(self, items: Collection[Item]) -> "Plan":
+        kept = (item for item in self.items if item.wanted or item not in items)
+        return replace(self, items=tuple(Item(item.what) if item in items else item for item in kept))
 
     def with_rsvp(self, rsvp: Rsvp) -> "Plan":
         return replace(self, rsvps=(*(other for other in self.rsvps if other.who != rsvp.who), rsvp))

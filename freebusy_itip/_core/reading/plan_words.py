@@ -25,7 +25,8 @@ _ARTICLE = re.compile(r"^(?:some|the|an?|den|die|das|etwas|du|des|de la|le|la|le
 # A condition, or somebody who comes along, is for the owner to read.
 _NO_THING = re.compile(
     r"\b(?:if|but|unless|not|nothing|it|that|my|our|friends?|next|wenn|falls|aber|nichts?|keine?n?"
-    r"|meinen?|si|mais|rien|pas|mon|ma|mes|pero|nada|mis?)\b|^a [A-Z]",
+    r"|meinen?|si|mais|rien|pas|mon|ma|mes|pero|nada|mis?|sin|días?|semanas?|mes(?:es)?|años?|tiempo)\b"
+    r"| along$",
     re.I,
 )
 _MAYBE = re.compile(
@@ -33,6 +34,13 @@ _MAYBE = re.compile(
     r"|(?:I'm )?not sure(?: yet)?|I might(?: come| make it)?|vielleicht|eventuell|peut-être|quizás?"
     r"|tal vez|a lo mejor) ?(?:[.,!;\n]|$)",
     re.I | re.M,
+)
+_GREETING = re.compile(
+    r"\A\s*(?:hi|hey|hello|dear|hallo|liebe[r]?|salut|bonjour|hola)(?: \w+){0,2}[,:!]", re.I
+)
+# To an offer a bare "no" is unclear, but it is the very word that a plan's mail asks for.
+_BARE_NO = re.compile(
+    r"\W*(?:no|nope|nein|non)(?:,? (?:sorry|thanks|thank you|danke|leider|merci|gracias))?\W*", re.I
 )
 _SAYS_SO = re.compile(
     r"\b(?:yes|yeah|yep|in|come|coming|there|join|make it|ja|dabei|kommen?|oui|viens|viendrai|serai"
@@ -47,10 +55,11 @@ def read_plan_words(text: str, context: Context) -> PlanWords:
     """`context` offers the plan's time as its one row."""
     if len(text) > LONGEST_TEXT:
         return PlanWords(for_the_owner=True)
-    rest, brings, language = _without_things(text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
-    said = _answer_in(rest, context) if re.search(r"\w", without_signature(rest)) else PlanWords()
+    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    rest, brings, language = _without_things(without_signature(text))
     if not brings:
-        return replace(said, for_the_owner=said.for_the_owner or not rest.strip())
+        return _answer_in(text, context)
+    said = _answer_in(rest, context) if re.search(r"\w", _GREETING.sub("", rest)) else PlanWords()
     if said.answer is None and not said.for_the_owner:
         said = replace(said, answer=Answer.YES, in_passing=True)
     return replace(said, brings=brings, language=said.language or language)
@@ -82,7 +91,7 @@ def _answer_in(text: str, context: Context) -> PlanWords:
 
 
 def _answer_of(reading: Reading, text: str) -> Answer | None:
-    if reading.intent in _NO:
+    if reading.intent in _NO or _BARE_NO.fullmatch(_GREETING.sub("", without_signature(text))):
         return Answer.NO
     if reading.doubt is Doubt.TENTATIVE or _MAYBE.search(text):
         return Answer.MAYBE

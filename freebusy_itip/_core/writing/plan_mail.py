@@ -1,6 +1,7 @@
 """What friends and the owner read about a plan."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from freebusy_itip._core.model.people import Person
@@ -31,7 +32,7 @@ class PlanMail:
         self._rules, self._thread, self._plan = rules, thread, thread.plan
         self._friend, self._writer = friend, writer
 
-    def letter(self, lead: str, link: str | None) -> Letter:
+    def letter(self, lead: str, link: str) -> Letter:
         plan, writer = self._plan, self._writer
         say = writer.say if lead in _SUBJECTS else self._say
         subject = say(_SUBJECTS.get(lead, "subject"), title=plan.title, when=writer.when(plan.span))
@@ -45,9 +46,9 @@ class PlanMail:
             writer.say("when", when=writer.when(plan.span)),
             *([] if lead in _OFF else self._details()),
         ]
-        if link and lead not in _OFF:
-            details.append(self._say("link", link=link))
-        return writer._letter(subject, " ".join(sentences), details=details, ask=self._ask(lead))
+        link = "" if lead in _OFF else link
+        letter = writer.letter(subject, " ".join(sentences), details=details, ask=self._ask(lead), link=link)
+        return replace(letter, linked=None)
 
     def _ask(self, lead: str) -> str:
         deadlines = [self._say("answer_by", when=self._moment(hold.expires)) for hold in self._thread.holds]
@@ -66,7 +67,7 @@ class PlanMail:
         return [line for line in lines if line]
 
     def _name_of(self, who: str) -> str:
-        return names.first_name(person_on(self._thread, self._rules, who)) or self._say("someone")
+        return name_on(self._thread, self._rules, who) or self._say("someone")
 
     def _moment(self, moment: datetime) -> str:
         zone, book = self._writer.zone, self._writer.book
@@ -87,6 +88,12 @@ def person_on(thread: Thread, rules: Rules, who: str) -> Person:
         return Person("", visitor.name)
     friend = thread.guest_for(who)
     return friend.person if friend else rules.owner
+
+
+def name_on(thread: Thread, rules: Rules, who: str) -> str:
+    """For other friends' eyes: empty, rather than an address."""
+    person = person_on(thread, rules, who)
+    return names.first_name(person) if person.address else person.name
 
 
 def label_on(thread: Thread, rules: Rules, who: str) -> str:
@@ -114,6 +121,17 @@ def tally(thread: Thread, rules: Rules) -> list[str]:
         for answer in Answer
     }
     return [f"{answer.capitalize()}: {', '.join(labels)}" for answer, labels in by_answer.items() if labels]
+
+
+def summary(thread: Thread, rules: Rules) -> str:
+    """For a feed, which ends up on other people's servers, so it has no address."""
+    plan = thread.plan
+    assert plan
+    lines = [f"{name_on(thread, rules, rsvp.who) or 'A friend'}: {rsvp.answer}" for rsvp in plan.rsvps]
+    for item in plan.items:
+        bringer = (name_on(thread, rules, item.who) or "a friend") if item.who else "still needed"
+        lines.append(f"{item.what} ({bringer})")
+    return "\n".join(filter(None, [plan.note, *lines]))
 
 
 def beyond_reach(plan: Plan) -> str:
