@@ -101,9 +101,10 @@ def test_a_pick_from_a_later_offer_does_not_book_the_row_of_the_one_in_the_backu
     first = office.introduce()
     backup(office)
     (second,) = office.replies(LUKAS, first, "None of these work for me.")
+    wanted = office.held()[1]
     restore(office)
     office.replies(LUKAS, second, "B")
-    assert office.booked() == []
+    assert office.booked() == [wanted]
 
 
 def test_work_in_hand_is_named_to_the_owner_and_not_done_again(fake_office):

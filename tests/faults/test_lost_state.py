@@ -8,6 +8,8 @@ import icalendar
 import pytest
 
 from freebusy_itip import TryLater
+from freebusy_itip._core.itip.marks import mark_on
+from freebusy_itip._core.model.traces import trace
 from freebusy_itip._service.focus import FocusBlocks
 from tests.support.mail import answers_in
 from tests.support.office import INTRODUCTION
@@ -114,22 +116,74 @@ def test_holds_that_ran_out_while_nothing_knew_of_them_are_removed(office):
     office.introduce()
     office.now += timedelta(days=30)
     after_loss(office)
-    office.wait(minutes=1)
     assert office.ours() == []
 
 
-def test_a_letter_counts_only_in_answer_to_an_offer_that_is_on_record(office):
-    old = office.introduce()
-    office.busy(office.held()[0], 30)  # so the next offer's letters mean other times
-    after_loss(office)
-    (new,) = office.replies(LUKAS, old, "B works.")
-    assert (office.booked(), len(new.rows)) == ([], 3)
-    assert new.rows != old.rows
-    newest = office.replies(LUKAS, old, "As I said, B.")[0]
-    assert office.booked() == []
+@pytest.mark.parametrize("losses", [1, 2])
+def test_a_letter_books_the_row_that_the_guest_saw(office, losses):
+    offer = office.introduce()
     wanted = office.held()[1]
-    office.replies(LUKAS, newest if newest.rows else new, "B")
+    office.busy(office.held()[0], 30)  # so a new offer's letters would mean other times
+    for _ in range(losses):
+        after_loss(office)
+    request, _note = office.replies(LUKAS, offer, "B works.")
+    assert (request.event.start, office.booked(), office.held()) == (wanted, [wanted], [])
+
+
+def test_a_letter_in_answer_to_an_older_offer_books_nothing(office):
+    old = office.introduce()
+    office.replies(LUKAS, old, "None of those work for me.")
+    after_loss(office)
+    (new,) = office.replies(LUKAS, old, "B works after all.")
+    assert (office.booked(), len(new.rows)) == ([], 3)
+    wanted = office.held()[1]
+    office.replies(LUKAS, new, "B")
     assert (office.booked(), office.held()) == ([wanted], [])
+
+
+def test_a_letter_does_not_book_a_row_whose_hold_the_owner_deleted(office):
+    offer = office.introduce()
+    office.app.delete("Work", office.ours()[1].uid)
+    after_loss(office)
+    (new,) = office.replies(LUKAS, offer, "B works.")
+    assert (office.booked(), len(new.rows)) == ([], 3)
+
+
+def test_an_offer_keeps_the_zone_that_it_was_shown_in(office):
+    (offer,) = office.replies(LUKAS, office.introduce(), "I am in New York.")
+    after_loss(office)
+    request, _note = office.replies(LUKAS, offer, "B works.")
+    assert "pm ET" in request.text
+
+
+def test_the_calendar_does_not_give_away_a_message_id_that_counts_as_proof(office):
+    secret = office.introduce()["Message-ID"]
+    marks = [mark_on(event) for event in office.ours()]
+    assert [mark.shown.mails for mark in marks] == [(trace(secret),)] * 3
+
+
+@pytest.mark.parametrize("delivered", [1, 2])
+def test_old_mail_that_comes_again_is_not_acted_on_again(office, delivered):
+    mails = [office.mail(DANA, [LUKAS], INTRODUCTION, cc=[AGENT])]
+    (offer,) = office.deliver(mails[0])
+    if delivered == 2:
+        mails.append(office.reply(LUKAS, offer, "B works."))
+        office.deliver(mails[1])
+    events, before = [event.to_ical() for event in office.ours()], len(office.sent)
+    lose_state(office)
+    for mail in mails:
+        office.deliver(mail)
+    assert [mail.subject for mail in office.sent[before:]] == [LOST]
+    assert [event.to_ical() for event in office.ours()] == events
+
+
+def test_mail_from_before_two_losses_is_still_known(office):
+    introduction = office.mail(DANA, [LUKAS], INTRODUCTION, cc=[AGENT])
+    (offer,) = office.deliver(introduction)
+    after_loss(office)
+    office.replies(LUKAS, offer, "B works.")
+    after_loss(office)
+    assert (office.deliver(introduction), len(office.ours())) == ([], 1)
 
 
 def test_nothing_is_done_until_the_calendar_can_be_read(fake_office):
