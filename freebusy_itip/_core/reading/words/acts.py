@@ -52,7 +52,9 @@ def firmly(message: Message, acts: list[Clause], intent: Intent) -> Verdict:
         or moves_in(message)
         or message.has("either_way")
     )
-    is_mixed = is_mixed or any(c.has("retraction") for c in message.clauses[message.clauses.index(acts[0]) :])
+    later = message.clauses[message.clauses.index(acts[0]) :]
+    second_thoughts = (c for c in later if c.has("correction") and not c.strange and c not in acts)
+    is_mixed = is_mixed or any(clause.has("retraction") for clause in later) or any(second_thoughts)
     is_choice = any(act.link == "or" or (act.sentence.is_question and not act.has("request")) for act in acts)
     return Doubt.UNEXPLAINED if is_mixed or is_choice else intent
 

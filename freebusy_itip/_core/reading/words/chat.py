@@ -61,7 +61,7 @@ def _demurs(clause: Clause) -> bool:
     """ "Thanks, but we're not hiring" is more than thanks."""
     if clause.sentence.tags & {"all_the_same"}:
         return True
-    return clause.link == "but" and bool(clause.negations) and clause.has("speaker")
+    return clause.link == "but" and bool(clause.negations)
 
 
 def _strange_words(message: Message) -> int:

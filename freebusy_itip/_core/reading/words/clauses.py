@@ -162,6 +162,8 @@ def _link(sentence: Sentence, at: int) -> tuple[str, int] | None:
         return (_LINK_MARKS[token.text], at + 1) if token.text in _LINK_MARKS else None
     if "but" in marks and Cursor(sentence, at).follows("whole"):  # "anything but Thursday"
         return "except", marks["but"].end
+    if "but" in marks and Cursor(sentence, at).follows("copula"):  # "Dienstag wäre aber gut"
+        return None
     links = [(tag, marks[tag].end) for tag in _LINKS if tag in marks]
     return max(links, key=lambda link: link[1], default=None)
 
@@ -210,7 +212,12 @@ def _stronger(before: Clause, link: str) -> str:
 
 
 def _is_name(sentence: Sentence, at: int) -> bool:
-    return at > 0 and sentence.tokens[at].is_capitalised and not sentence.has_habit("capital_nouns")
+    is_initials = (
+        len(sentence.tokens) == 1 and sentence.tokens[0].raw.isupper() and len(sentence.tokens[0].raw) == 2
+    )
+    return is_initials or (
+        at > 0 and sentence.tokens[at].is_capitalised and not sentence.has_habit("capital_nouns")
+    )
 
 
 def _note_cues(clause: Clause, at: int, ends: dict[str, int], rivals_end: int) -> int:

@@ -142,6 +142,8 @@ def is_condition(clause: Clause) -> bool:
 
 def _rests_on_someone(clause: Clause) -> bool:
     """ "B if Gareth is free": the owner is known to be, so this is somebody else."""
+    if clause.has("awaiting") and clause.strange:  # "B once legal signs off"
+        return True
     is_a_day = any(phrase.start == clause.start + 1 for phrase in clause.whens)
     return clause.link == "if" and clause.has("if_someone") and not (is_a_day or clause.has("prefer"))
 
@@ -151,6 +153,9 @@ def _is_taken_back(answer: Clause, clauses: list[Clause]) -> bool:
     later = clauses[clauses.index(answer) + 1 :]
     if any(clause.has("retraction") and not clause.strange for clause in later):
         return True
+    is_undercut = any(c.link == "but" and c.sentence is answer.sentence and not c.whens for c in later)
+    if answer.has("reported") and (is_undercut or answer.sentence.is_question):
+        return True  # "I told you B works, but that was before"
     corrected = dropwhile(lambda clause: not clause.has("correction"), later)
     if any(c.names(Stray) or (c.whens and c.stance is not Stance.NO) for c in corrected):
         return True  # we could not follow the correction

@@ -83,7 +83,7 @@ def _to_an_offer(message: Message) -> Verdict | None:
 
 def _wants_to_meet(message: Message) -> bool:
     wishes = [clause for clause in message.saying("meeting") if clause.stance is Stance.YES]
-    is_wished = any(c.has("yes") and not c.strange for c in wishes) and not message.has("business")
+    is_wished = any(c.has("yes") and c.strange < 2 for c in wishes) and not message.has("business")
     is_wished = is_wished or any(c.has("request") and c.strange < 2 for c in message.saying("take"))
     return bool(message.saying("meet") or message.minutes or is_wished)
 

@@ -69,7 +69,11 @@ class Offer:
                 letters += self._numbered(clause)
                 self._found.picks += [letter for letter in letters if letter in self._rows]
                 self._lettered += [clause] if letters else []
-                if not self._rows.keys() >= set(letters) or _relates_two_rows(clause):
+                if (
+                    not self._rows.keys() >= set(letters)
+                    or _relates_two_rows(clause)
+                    or _only_wonders(clause)
+                ):
                     self._found.ask(Doubt.WHICH_ROW)
         later = clauses[max(map(clauses.index, self._lettered), default=0) :]
         unweighed = {
@@ -215,6 +219,15 @@ def _one_of(letters: list[str], clause: Clause) -> str | None:
     at = clause.cues.get("nth")
     place = clause.sentence.marks[at]["nth"].value if at and "the" in clause.sentence.marks[at - 1] else None
     return letters[int(place)] if len(letters) > 1 and place in ("0", "1", "-1") else None
+
+
+def _only_wonders(clause: Clause) -> bool:
+    """ "Later?" is no answer."""
+    is_placed = any(rows.by_place for rows in clause.all(Rows))
+    marks = clause.sentence.marks[clause.start : clause.end]
+    return (
+        is_placed and clause.is_assumed and clause.sentence.is_question and not any("the" in m for m in marks)
+    )
 
 
 def _is_sole_refusal(clause: Clause) -> bool:

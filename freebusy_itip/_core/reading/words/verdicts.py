@@ -11,7 +11,7 @@ _WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
 
 def own_stance(clause: Clause) -> Stance:
     denied = clause.negations > 0 or any(rows.group is Group.NONE for rows in clause.all(Rows))
-    is_praise = clause.has("good") and not (clause.strange or clause.has("busy", "well_wishing"))
+    is_praise = clause.has("good") and _is_all_known(clause) and not clause.has("busy", "well_wishing")
     wants = is_praise or clause.has(*_WANTING, "invite_for") or _offers_a_time(clause)
     if _is_aside(clause):
         return Stance.ASIDE
@@ -24,6 +24,12 @@ def own_stance(clause: Clause) -> Stance:
     if clause.has("no", "cancel", "decline"):
         return _refusal(clause, denied, wants)
     return _wish(clause, denied) if wants else _without_a_verdict(clause, denied)
+
+
+def _is_all_known(clause: Clause) -> bool:
+    """Less the name of the meeting, as in "B is good for the budget call"."""
+    is_named = clause.has("meeting") and bool(clause.whens) and clause.cues["good"] < clause.cues["meeting"]
+    return all(is_named and clause.cues["good"] + 1 < at < clause.cues["meeting"] for at in clause.strange_at)
 
 
 def _offers_a_time(clause: Clause) -> bool:
