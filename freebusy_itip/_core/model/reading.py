@@ -85,6 +85,8 @@ class Reading:
     agreed: bool = False  # the owner names a time that is settled, and not one to suggest
     place: str | None = None  # the owner's wish
     title: str | None = None  # the owner's wish
+    maybes: tuple[str, ...] = ()  # letters that might do: "maybe B", "B if my flight lands"
+    refusals: tuple[str, ...] = ()  # letters turned down by name: "not C"
 
     def with_zone_of(self, other: "Reading") -> "Reading":
         return replace(
