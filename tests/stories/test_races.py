@@ -1,0 +1,89 @@
+"""Two things at once, or one thing late. The simulation found most of these."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+
+from freebusy_itip import TryLater
+from freebusy_itip._service.backoff import Backoff
+from tests.stories.test_failures import fail_at
+from tests.support.people import DANA, LUKAS, jan
+
+BOOKED, LATER, LATEST = jan(14, "16:30"), jan(20, "11:00"), jan(21, "14:00")
+
+
+@pytest.fixture
+def office(fake_office):
+    return fake_office
+
+
+def invited_for(office):
+    return [mail.event.start for mail in office.sent_to(LUKAS, "REQUEST")]
+
+
+def drag_while_a_write_fails(office, monkeypatch, *, after_it_worked):
+    uid = office.book().event.uid
+    fail_at(monkeypatch, office, 1, TryLater("Down."), after_it_worked=after_it_worked)
+    office.edit(uid, start=LATER)
+    with pytest.raises(TryLater):
+        office.wait(minutes=1)
+    return uid
+
+
+@pytest.mark.parametrize("seconds", [5, 300])
+@pytest.mark.parametrize("after_it_worked", [False, True])
+def test_of_two_drags_round_a_failed_write_the_guest_hears_the_last(
+    office, monkeypatch, after_it_worked, seconds
+):
+    uid = drag_while_a_write_fails(office, monkeypatch, after_it_worked=after_it_worked)
+    office.edit(uid, start=LATEST)
+    office.wait(seconds=seconds)
+    office.wait(minutes=1)
+    assert (invited_for(office), office.booked()) == ([BOOKED, LATEST], [LATEST])
+
+
+def test_of_two_drags_while_mail_is_down_the_guest_hears_the_last(office):
+    uid = office.book().event.uid
+    office.post.down = True
+    for start in (LATER, LATEST):
+        office.edit(uid, start=start)
+        with suppress(TryLater):
+            office.wait(minutes=5)
+    office.post.down = False
+    office.wait(minutes=5)
+    assert invited_for(office) == [BOOKED, LATEST]
+
+
+def test_a_drag_is_not_passed_on_once_the_meeting_is_deleted(office, monkeypatch):
+    office.app.delete("Work", drag_while_a_write_fails(office, monkeypatch, after_it_worked=False))
+    office.wait(minutes=5)
+    office.wait(minutes=1)
+    assert (invited_for(office), len(office.sent_to(LUKAS, "CANCEL"))) == ([BOOKED], 1)
+
+
+def test_a_deletion_does_not_wait_for_a_clock_that_was_set_back(office):
+    office.app.delete("Work", office.book().event.uid)
+    office.wait(minutes=1)
+    office.wait(hours=-2)
+    assert office.sent_to(LUKAS, "CANCEL") == []
+    office.wait(minutes=1)
+    assert len(office.sent_to(LUKAS, "CANCEL")) == 1
+
+
+def test_failed_work_does_not_wait_for_a_clock_that_was_set_back():
+    backoff = Backoff()
+    backoff.failed("the calendar", BOOKED)
+    assert backoff.is_paused("the calendar", BOOKED)
+    assert not backoff.is_paused("the calendar", BOOKED - timedelta(hours=2))
+
+
+def test_a_yes_to_an_order_that_can_no_longer_be_done_is_told_why(office):
+    office.book()
+    office.app.refuses_writes = True
+    office.desk.move(office.thread, LATER)
+    office.app.refuses_writes = False
+    office.busy(LATER, 30)
+    (note,) = office.replies(DANA, office.sent_to(DANA)[-1], "approve")
+    assert "is past or not free, so nothing was moved" in note.text
+    assert (office.booked(), office.waiting()) == ([BOOKED], [])
