@@ -35,7 +35,7 @@ def test_a_friend_answers_and_takes_a_thing_on_their_page(public, client):
     assert "not added" in rival.press("I'll bring it", bring="wine").text
     rival.press("Add", drop="wine")
     assert dinner.items == {"wine": "Lukas Brunner"}
-    taken.press("after all", drop="wine")
+    taken.press("Undo", drop="wine")
     assert dinner.items == {"wine": None}
 
 
@@ -49,7 +49,14 @@ def test_whoever_is_sent_the_link_may_answer_and_is_never_mailed(public, client)
         client.get(f"{str(theirs.response.url).split('?')[0]}.ics").text
     ).events
     assert (event.start, event["STATUS"]) == (FRIDAY, "CONFIRMED")
+    client.post(
+        str(theirs.response.url),
+        data={"about": dinner.view.span.start.isoformat(), "bring": "see elsewhere.example"},
+    )
+    assert dinner.items
+    dinner.record(LUKAS, "yes")
     assert "please tell them yourself" in dinner.plans.cancel(dinner.id)[-1]
+    assert not any("elsewhere" in mail.text for mail in public.sent_to(LUKAS))
     assert {mail.to[0] for mail in public.sent} == {LUKAS, DANA}
 
 

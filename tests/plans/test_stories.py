@@ -3,12 +3,14 @@ from datetime import timedelta
 import icalendar
 import pytest
 
-from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.errors import BadInput, TryLater
 from freebusy_itip._core.model.people import Actor
 from freebusy_itip._core.model.plan import Answer
 from freebusy_itip._core.model.reading import Language
+from freebusy_itip._service.backup import back_up
 from freebusy_itip._service.forgetting import forget
 from freebusy_itip._service.plans import Plans
+from tests.faults.test_backup import restore
 from tests.plans.dinner import FRIDAY, Dinner, draft, gist
 from tests.support.mail import answers_in
 from tests.support.people import AGENT, DANA, LUKAS, MUM, PRIYA, SAM, jan
@@ -229,3 +231,43 @@ def test_a_friend_on_a_waiting_plan_is_not_forgotten_from_under_it(office):
     Dinner(office, (LUKAS,))
     with pytest.raises(BadInput, match="nothing was erased"):
         forget(office.desk, LUKAS)
+
+
+def test_a_counter_moves_nobody_and_a_refresh_gets_the_invitation(office):
+    dinner = Dinner(office)
+    request, _ = dinner.record(LUKAS, "yes")
+    assert gist(office.deliver(office.counter(LUKAS, request, SATURDAY))) == [(DANA, None)]
+    for friend, expected in ((LUKAS, [(LUKAS, "REQUEST")]), (PRIYA, [])):
+        assert gist(office.deliver(office.rsvp(friend, request, "ACCEPTED", method="REFRESH"))) == expected
+    assert office.booked() == [FRIDAY]
+
+
+def test_an_invitation_that_waited_is_not_sent_to_someone_who_has_since_said_no(fake_office):
+    dinner = Dinner(fake_office)
+    fake_office.post.down = True
+    for friend, answer in ((LUKAS, "yes"), (PRIYA, "yes"), (LUKAS, "no")):
+        with pytest.raises(TryLater):
+            dinner.record(friend, answer)
+    fake_office.post.down = False
+    fake_office.wait(minutes=5)
+    assert [len(fake_office.sent_to(friend, "REQUEST")) for friend in (LUKAS, PRIYA)] == [0, 1]
+
+
+def test_a_plan_confirmed_since_the_backup_goes_on_after_a_restore(fake_office):
+    dinner = Dinner(fake_office)
+    back_up(fake_office.desk.workplace, fake_office.folder / "backup")
+    dinner.record(LUKAS, "yes")
+    restore(fake_office)
+    assert (dinner.view.state, dinner.answers) == ("confirmed", {LUKAS: "yes"})
+    assert gist(dinner.record(PRIYA, "yes")) == [(PRIYA, "REQUEST")]
+
+
+def test_plans_that_vanish_together_are_asked_about(office):
+    for start in (FRIDAY, SATURDAY):
+        Dinner(office, (LUKAS,), start=start).record(LUKAS, "yes")
+    for event in office.ours():
+        office.app.delete("Work", event.uid)
+    office.wait(minutes=1)
+    office.wait(minutes=1)
+    assert (office.decline(), gist(office.approve())) == ([], [(LUKAS, "CANCEL")])
+    assert len(office.booked()) == 1

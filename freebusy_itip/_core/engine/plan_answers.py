@@ -16,7 +16,7 @@ from freebusy_itip._core.engine.plan_post import (
 )
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.apply import revised, with_attendee, with_main
-from freebusy_itip._core.itip.plan_objects import PARTSTATS
+from freebusy_itip._core.itip.plan_objects import ANSWERS
 from freebusy_itip._core.model.booking import Booking, Method
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.ignored import Ignored
@@ -38,8 +38,6 @@ from freebusy_itip._core.model.thread import Guest
 from freebusy_itip._core.writing.names import first_name
 from freebusy_itip._core.writing.notes import NO_PROOF, itip_gist, quoted
 from freebusy_itip._core.writing.plan_mail import label_on, tally
-
-_ANSWERS = {partstat: answer for answer, partstat in PARTSTATS.items()}
 
 
 def on_answer(turn: Turn, given: AnswerPlan) -> None:
@@ -174,7 +172,8 @@ def _pass_on(turn: Turn, mail: FriendWrote, *more: str) -> None:
         turn.record(f"{sender.address} wrote; there was nothing to pass on.")
     else:
         turn.record(f"Passed a mail from {sender.address} on to the owner.")
-        note_to_owner(turn, "wrote", f"It is from {sender.address}.", quoted(mail.excerpt), *more)
+        cure = f"To record an answer, run `freebusy plan answer {turn.thread.id} ADDRESS yes|maybe|no`."
+        note_to_owner(turn, "wrote", f"It is from {sender.address}.", quoted(mail.excerpt), *more, cure)
 
 
 def _apply_itip(turn: Turn, arrived: ItipArrived) -> Ignored | None:
@@ -206,12 +205,12 @@ def _on_reply(turn: Turn, booking: Booking, friend: Guest, arrived: ItipArrived)
         return Ignored.FROM_THE_FUTURE
     if not plan.since_sequence <= said.version.sequence <= booking.main.version.sequence:
         return Ignored.OTHER_SEQUENCE
-    if not own or own.partstat not in _ANSWERS:
+    if not own or own.partstat not in ANSWERS:
         return Ignored.NOT_THEIR_ANSWER
     if known and said.version.stamp <= known.at:
         return Ignored.STALE
     by = Actor.AGENT if own.sent_by else arrived.origin.by
-    _take(turn, Rsvp(friend.address, _ANSWERS[own.partstat], by, said.version.stamp))
+    _take(turn, Rsvp(friend.address, ANSWERS[own.partstat], by, said.version.stamp))
     return None
 
 

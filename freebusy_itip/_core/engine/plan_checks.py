@@ -66,7 +66,6 @@ def without_peoples_words(text: str, plan: Plan | None) -> str:
     typed = (
         [plan.note, plan.title.rstrip("."), plan.place, *(item.what for item in plan.items)] if plan else []
     )
-    typed += [visitor.name for visitor in plan.visitors] if plan else []
     for words in sorted(filter(zone_labels_in, typed), key=len, reverse=True):
         text = text.replace(words, "")
     return text

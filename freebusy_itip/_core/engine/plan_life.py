@@ -170,7 +170,8 @@ def lapse_if_due(turn: Turn) -> None:
         turn.record(f"“{plan.title}” lapsed with {plan.yeses} of {plan.min_yes} yeses; its time is free.")
         if turn.now < plan.span.end:  # after an outage, this would be news to nobody
             write_to(turn, _still_interested(turn), "cancelled" if plan.has_enough else "lapsed")
-        note_to_owner(turn, "lapsed", *tally(turn.thread, turn.rules), beyond_reach(plan))
+        news = "unconfirmed" if plan.has_enough else "lapsed"
+        note_to_owner(turn, news, *tally(turn.thread, turn.rules), beyond_reach(plan))
 
 
 def _hold(turn: Turn, span: Span) -> None:

@@ -8,6 +8,7 @@ from freebusy_itip._core.engine import adoption, answers, edits, plan_answers, p
 from freebusy_itip._core.engine.plan_post import note_to_owner, plan_of, set_plan
 from freebusy_itip._core.engine.post import ask_owner, drop_questions, send_note
 from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.itip.plan_objects import ANSWERS
 from freebusy_itip._core.model import inputs as told
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.inputs import Input
@@ -21,6 +22,7 @@ from freebusy_itip._core.model.plan import (
     PlanNews,
     PlanOrder,
     ProposePlan,
+    Rsvp,
 )
 from freebusy_itip._core.model.questions import Book, Cancel, Question, Reason, Retry
 from freebusy_itip._core.model.reading import Intent
@@ -159,13 +161,19 @@ def _ask_whether_to_cancel(turn: Turn) -> None:
 
 
 def _on_adopt(turn: Turn, adopt: told.Adopt) -> None:
-    """After a restore the calendar says when the plan is. Its hold is no offer, so nothing is searched."""
+    """After a restore the calendar says when the plan is, and who has it. Its hold starts no search."""
     plan = plan_of(turn)
     adoption.on_adopt(turn, adopt)
+    booking = turn.booking
     span = turn.booked or next((hold.span for hold in turn.thread.holds), plan.span)
     if span != plan.span:
-        plan = replace(plan, span=span, rsvps=(), mails=())
-    turn.thread = turn.on_calendar = replace(turn.thread, plan=plan, search=None)
+        since = booking.main.version.sequence if booking else 0
+        plan = replace(plan, span=span, rsvps=(), mails=(), since_sequence=since)
+    for attendee in booking.guests if booking else ():
+        if (answer := ANSWERS.get(attendee.partstat)) and answer is not plan.answer_of(attendee.address):
+            plan = plan.with_rsvp(Rsvp(attendee.address, answer, Actor.PERSON, turn.now))
+    friends = tuple(replace(friend, attends=True) for friend in turn.thread.guests)
+    turn.thread = turn.on_calendar = replace(turn.thread, plan=plan, guests=friends, search=None)
 
 
 _HANDLERS: dict[type[Input], Handler] = {

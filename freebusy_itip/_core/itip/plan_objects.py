@@ -14,6 +14,7 @@ from freebusy_itip._core.model.plan import Answer, Item, PlanState
 from freebusy_itip._core.model.thread import Thread
 
 PARTSTATS = {Answer.YES: Partstat.ACCEPTED, Answer.MAYBE: Partstat.TENTATIVE, Answer.NO: Partstat.DECLINED}
+ANSWERS = {partstat: answer for answer, partstat in PARTSTATS.items()}
 _EVENT_STATUS = {PlanState.PROPOSED: "TENTATIVE", PlanState.CONFIRMED: "CONFIRMED"}
 _RECORD_STATUS = {PlanState.PROPOSED: "DRAFT", PlanState.CONFIRMED: "FINAL"}
 

@@ -14,6 +14,7 @@ from freebusy_itip._core.writing.notes import Note
 from freebusy_itip._core.writing.phrasebook import load_phrases
 
 _ASKS = {"proposed", "added", "moved", "earlier_time", "updated"}
+_NOTED = {"noted", "noted_yes", "noted_maybe"}
 _OFF = {"left", "cancelled", "lapsed", "too_late"}
 _SUBJECTS = {
     "confirmed": "invitation_subject",
@@ -51,12 +52,16 @@ class PlanMail:
         return replace(letter, linked=None)
 
     def _ask(self, lead: str) -> str:
+        if lead not in _ASKS:
+            return self._say("change") if lead in _NOTED else ""
         deadlines = [self._say("answer_by", when=self._moment(hold.expires)) for hold in self._thread.holds]
-        return " ".join([self._say("ask"), *deadlines]) if lead in _ASKS else ""
+        return " ".join([self._say("ask"), *deadlines])
 
     def _details(self) -> list[str]:
         plan = self._plan
-        brought = [f"{item.what} ({self._name_of(item.who)})" for item in plan.items if item.who]
+        # Anybody may have been sent the shared link, so nothing that a visitor typed goes out in a mail.
+        listed = [item for item in plan.items if item.wanted or not plan.visitor(item.who or "")]
+        brought = [f"{item.what} ({self._name_of(item.who)})" for item in listed if item.who]
         needed = [item.what for item in plan.items if not item.who]
         lines = [
             plan.place and self._writer.say("where", place=plan.place),
@@ -67,7 +72,8 @@ class PlanMail:
         return [line for line in lines if line]
 
     def _name_of(self, who: str) -> str:
-        return name_on(self._thread, self._rules, who) or self._say("someone")
+        name = "" if self._plan.visitor(who) else name_on(self._thread, self._rules, who)
+        return name or self._say("someone")
 
     def _moment(self, moment: datetime) -> str:
         zone, book = self._writer.zone, self._writer.book
