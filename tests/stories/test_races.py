@@ -87,3 +87,24 @@ def test_a_yes_to_an_order_that_can_no_longer_be_done_is_told_why(office):
     (note,) = office.replies(DANA, office.sent_to(DANA)[-1], "approve")
     assert "is past or not free, so nothing was moved" in note.text
     assert (office.booked(), office.waiting()) == ([BOOKED], [])
+
+
+def test_their_move_to_a_time_that_is_over_is_not_called_their_cancellation(office):
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    (note,) = office.deliver(office.invitation(jan(11, "8:00"), sequence=1))
+    assert "moved it to Mon 11 Jan, 8:00 to 8:30 am PT, which is already past" in note.text
+    assert office.booked() == []
+
+
+def test_one_yes_to_a_move_and_a_cancellation_sends_the_cancellation_alone(office):
+    request = office.book()
+    for _ in range(9):  # until the daily limit stops the thread
+        office.deliver(office.rsvp(LUKAS, request, "ACCEPTED", method="REFRESH"))
+    office.edit(request.event.uid, start=LATER)
+    office.wait(minutes=1)
+    office.app.delete("Work", request.event.uid)
+    office.wait(minutes=1)
+    office.wait(minutes=1)
+    assert [mail.method for mail in office.approve() if LUKAS in mail.to] == ["CANCEL"]
+    assert (office.booked(), office.waiting()) == ([], [])
