@@ -20,6 +20,8 @@ def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
     """Not "cancel my order": the verb's object is the meeting, or nothing else is named."""
     if clause.has("business", "venue", "busy", "no") or clause.cues.get("decline", verb) < verb:
         return False
+    if clause.has("reported"):  # "I thought you'd cancel"
+        return False
     after = Cursor(clause.sentence, verb + 1)
     if (
         after.sees("anothers")

@@ -19,6 +19,7 @@ _MOST_DAYS_FOR_A_TIME = 7
 @dataclass(slots=True)
 class Findings:
     picks: list[str] = field(default_factory=list)
+    maybes: list[str] = field(default_factory=list)
     refused: set[str] = field(default_factory=set)
     times: list[WallTime] = field(default_factory=list)
     days: list[date] = field(default_factory=list)

@@ -68,17 +68,32 @@ def _to_an_offer(message: Message) -> Verdict | None:
         return Intent.ASK_TIMES
     if found.refused:
         return Intent.NONE_FIT if message.saying("ask") else Doubt.WHICH_ROW
+    if len(offered) == 1 and (verdict := _bare_answer(message)):
+        return verdict
     agreements = agreements_in(message)
     if not agreements or message.unweighed:
         return None
     if len(offered) > 1:
         return None if message.stated.zones or message.saying("invite") else Doubt.WHICH_ROW
     if is_hedged(message.clauses, agreements):
+        found.maybes.append(offered[0].letter)
         return Doubt.TENTATIVE
     if any(clause.stance is Stance.NO or clause.link == "but" for clause in message.clauses):
         return Doubt.UNEXPLAINED
     found.picks.append(offered[0].letter)
     return Intent.PICK
+
+
+def _bare_answer(message: Message) -> Verdict | None:
+    """A mere "no" or "maybe" to the only row."""
+    spoken = [c for c in message.clauses if not c.has("greeting", "social", "sign_off")]
+    if not spoken or any(c.strange or c.phrases or c.sentence.is_question for c in spoken):
+        return None
+    if all(clause.has("maybe", "unsure") for clause in spoken):
+        message.found.maybes.append(message.context.offered[0].letter)
+        return Doubt.TENTATIVE
+    is_no = all(clause.stance is Stance.NO and not clause.has("narration") for clause in spoken)
+    return Intent.NONE_FIT if is_no else None
 
 
 def _wants_to_meet(message: Message) -> bool:

@@ -1,6 +1,6 @@
 """A message taken apart: its clauses, its slots, its zone, and what they come to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from freebusy_itip._core.model.reading import Doubt
@@ -14,6 +14,7 @@ from freebusy_itip._core.reading.words.findings import (
     note_shifts,
     note_wish,
 )
+from freebusy_itip._core.reading.words.maybes import tentative_clauses
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Rows
@@ -87,7 +88,22 @@ def take_apart(sentences: list[Sentence], context: Context) -> Message:
         if stated.theirs and theirs.today != scene.today:  # "tomorrow" counts from the writer's own date
             clauses, stated, slots = _parse(sentences, theirs)
         scene = theirs
-    return Message(scene, clauses, slots, stated, _find(clauses, slots, stated, scene))
+    found = _find(clauses, slots, stated, scene)
+    if found.picks and found.doubt is Doubt.TENTATIVE:
+        found = _with_maybes(found, clauses, slots, stated, scene)
+    return Message(scene, clauses, slots, stated, found)
+
+
+def _with_maybes(
+    found: Findings, clauses: list[Clause], slots: list[Slot], stated: StatedZone, scene: Scene
+) -> Findings:
+    """What stands without the hedged rows, which are then maybes."""
+    hedged = set(tentative_clauses(clauses))
+    rest = [clause for clause in clauses if clause not in hedged]
+    firm = _find(rest, [slot for slot in slots if slot.clause not in hedged], stated, scene)
+    if firm.picks and firm.doubt is None:
+        return replace(firm, maybes=[letter for letter in found.picks if letter not in firm.picks])
+    return replace(found, maybes=found.picks if firm.doubt in (None, Doubt.TENTATIVE) else [])
 
 
 def _parse(sentences: list[Sentence], scene: Scene) -> tuple[list[Clause], StatedZone, list[Slot]]:

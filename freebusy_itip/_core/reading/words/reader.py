@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from freebusy_itip._core.model.reading import Doubt, Intent, Reading
 from freebusy_itip._core.reading.words.chat import asks_something_else
+from freebusy_itip._core.reading.words.clauses import Stance
 from freebusy_itip._core.reading.words.context import Context
 from freebusy_itip._core.reading.words.guest import guest_intent
 from freebusy_itip._core.reading.words.letter import without_signature
@@ -82,11 +83,24 @@ def _guests(message: Message, body: str) -> Reading:
     if has_link and not (message.found.picks or message.found.proposes or verdict is Intent.CANCEL):
         verdict = Intent.OTHER
     return replace(
-        _reading(message, verdict),
+        _with_votes(_reading(message, verdict), message),
         will_invite=bool(message.saying("invite")),
         has_booking_link=has_link,
         has_question=asks_something_else(message),
     )
+
+
+def _with_votes(reading: Reading, message: Message) -> Reading:
+    """Maybes and refusals are acted on whatever the intent, so any other doubt leaves them out."""
+    found = message.found
+    is_only_refusal = reading.doubt is Doubt.WHICH_ROW and not (
+        found.doubt or found.picks or message.unweighed
+    )
+    if reading.intent in _WITHOUT_WISHES or not (reading.doubt in (None, Doubt.TENTATIVE) or is_only_refusal):
+        return reading
+    is_sure = not any(c.stance is Stance.NO and c.has("maybe", "unsure") for c in message.clauses)
+    refusals = sorted(found.refused - {*found.picks, *found.maybes}) if is_sure else []
+    return replace(reading, maybes=_once(found.maybes), refusals=tuple(refusals))
 
 
 def _reading(message: Message, verdict: Intent | Doubt) -> Reading:

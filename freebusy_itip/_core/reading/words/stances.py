@@ -71,8 +71,18 @@ def _take_verdict(clause: Clause, verdict: Clause) -> None:
         verdict.link == ":" or not (verdict.strange or verdict.has("ask"))
     )
     is_about_it = is_about_it and not (verdict.has("busy") and verdict.has("bound"))  # "after the school run"
-    if _is_open(clause) and is_attached and is_about_it and verdict.stance in (Stance.YES, Stance.NO):
+    if not (_is_open(clause) and is_attached and is_about_it):
+        return
+    if verdict.stance in (Stance.YES, Stance.NO):
         clause.stance = verdict.stance
+    if verdict.stance is Stance.YES and verdict.has("yes", "good") and _is_dashed(verdict):
+        clause.cues.setdefault("yes", verdict.start)
+    elif verdict.stance is Stance.BARE and verdict.has("maybe") and clause.names(Rows):
+        clause.stance = Stance.YES
+
+
+def _is_dashed(clause: Clause) -> bool:
+    return clause.sentence.tokens[clause.start].text in (":", "=", "-")
 
 
 def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> None:
@@ -105,6 +115,8 @@ def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
     if _is_open(clause) and clause.names(Days) and not clause.names(Clock) and _tells_of_the_day(after):
         clause.stance = after.stance
     if not _is_open(clause) or after.link not in links or after.stance is Stance.BARE or not after.whens:
+        return
+    if clause.has("maybe") and after.link == ",":
         return
     starts_with_it = after.whens[0].start <= after.start + 2 and (
         after.whens[0].start <= after.first_verdict or after.first_verdict == after.start

@@ -156,4 +156,7 @@ def _runs_on(
         )
     if "." in before.raw and before.kind is Kind.WORD:  # "2 p.m. Mountain"
         return not after.raw.istitle() or after.text in after_ordinal
-    return before.text in short_forms and not after.raw[0].isupper()
+    is_next_day = after.text in after_ordinal  # "tues. wed works"
+    return before.text in short_forms and not (
+        after.raw[0].isupper() or (is_next_day and before.text in after_ordinal)
+    )

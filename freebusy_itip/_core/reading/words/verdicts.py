@@ -149,6 +149,10 @@ def _without_a_verdict(clause: Clause, denied: bool) -> Stance:
     is_told = is_told or (clause.has("regret") and not clause.has("only"))
     is_told = is_told or _describes_all_rows(clause)
     is_plain = not (clause.strange or is_told or _is_of_a_thing(clause))
+    if (
+        is_plain and clause.has("maybe") and clause.names(Rows) and clause.link not in ("and", "or")
+    ):  # so that no neighbour makes it a no
+        return Stance.YES
     return Stance.BARE if is_plain else Stance.UNKNOWN
 
 

@@ -61,7 +61,8 @@ def _labels_a_time(cursor: Cursor, after_clock: bool) -> bool:
         lead = Cursor(cursor.sentence, cursor.at - 1)
         return after_clock or lead.token(-1).kind is Kind.NUMBER or lead.follows("meridiem", "noon", "oclock")
     after_day = cursor.follows("weekday", "today", "month", "ordinal_suffix", "part")
-    opens = cursor.token(-1).kind is not Kind.WORD
+    is_subject = cursor.marks()["your_zone"].end == cursor.at + 1 and cursor.token(1).kind is Kind.WORD
+    opens = cursor.token(-1).kind is not Kind.WORD and not is_subject
     return after_clock or after_day or opens or cursor.follows("zone_lead")
 
 
