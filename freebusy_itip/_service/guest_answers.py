@@ -95,7 +95,9 @@ def _outcome(before: Thread, after: Thread, said: GuestSaid, look: Look) -> Outc
     if was != now:
         return Outcome.MOVED if was and now else Outcome.DONE
     if after.offers and before.offers and after.offers[-1].rows != before.offers[-1].rows:
-        return Outcome.GONE if after.offers[-1].occasion is Occasion.SLOT_GONE else Outcome.NEW_TIMES
+        if after.offers[-1].occasion is Occasion.SLOT_GONE:
+            return Outcome.GONE
+        return Outcome.DONE if said.reading.intent is Intent.RESCHEDULE else Outcome.NEW_TIMES
     told_owner = after.notes != before.notes and said.reading.intent in {Intent.CANCEL, Intent.RESCHEDULE}
     return Outcome.PASSED_ON if told_owner else Outcome.DONE
 

@@ -103,6 +103,7 @@ class Worker:
     def __init__(self, folder):
         self.folder, self.lmtp, self.metrics = folder, free_port(), free_port()
         self.process, self._log = None, folder.with_suffix(".log")
+        self.options = []
 
     @property
     def log(self):
@@ -120,6 +121,7 @@ class Worker:
                     NOW.isoformat(),
                     "run",
                     *options,
+                    *self.options,
                 ],
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -37,7 +37,7 @@ async def answer(request: Request) -> Response:
 def _answer_in(form: Form, token: Token, look: Look) -> Answer | None:
     view = view_for(token, look)
     try:
-        return view and answer_in(form, view, look.store.journal.thread(token.subject))
+        return answer_in(form, view, look.store.journal.thread(token.subject)) if view else None
     except (KeyError, ValueError):
         raise HTTPException(HTTPStatus.BAD_REQUEST) from None
 

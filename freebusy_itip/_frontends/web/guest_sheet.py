@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from freebusy_itip._core.model.rules import Tone
 from freebusy_itip._core.model.spans import Span
-from freebusy_itip._core.model.thread import Offer, Row
+from freebusy_itip._core.model.thread import Occasion, Offer, Row
 from freebusy_itip._core.writing import names, times
 from freebusy_itip._core.writing.phrasebook import phrasebook
 from freebusy_itip._frontends.web.pages import phrases
@@ -94,13 +94,20 @@ class Sheet:
 
     @property
     def has_answered(self) -> bool:
-        return self.view.has_several and any(row.answer for row in self.rows)
+        """A maybe is no answer once the guest has been asked to make up their mind."""
+        offer = self.view.offer
+        still_open = {"", "maybe"} if offer and offer.occasion is Occasion.CONFIRM else {""}
+        return self.view.has_several and still_open.isdisjoint(row.answer for row in self.rows)
 
     @property
     def moment(self) -> datetime | None:
         """The first time on the page, by which its zone is named. None if it shows no time."""
         spans = [*(row.span for row in self.view.offer.rows)] if self.view.offer else []
         return next((span.start for span in (*spans, self.view.pending, self.view.booked) if span), None)
+
+    @property
+    def suggests_zone(self) -> bool:
+        return not self.view.guest.zone and self.view.offer is not None and not self.asks_to_cancel
 
     @property
     def zone_line(self) -> str:
