@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 import icalendar
 
 from freebusy_itip._adapters.calendars.port import Conflict, StoredEvent, WriteRefused
+from freebusy_itip._core.availability.chances import Known, KnownBusy
 from freebusy_itip._core.availability.events import BusyRules, Events
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.errors import BadInput, TryLater
@@ -71,9 +72,11 @@ class FakeCalendars:
                     busy += item.times.busy(span, without if name.casefold() in dropping else ())
         return merge(busy)
 
-    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, list[Span] | None]:
+    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, KnownBusy]:
         return {
-            address: intersect(self.colleagues[address], [span]) if address in self.colleagues else None
+            address: Known(tuple(intersect(self.colleagues[address], [span])), span)
+            if address in self.colleagues
+            else None
             for address in addresses
         }
 

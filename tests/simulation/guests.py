@@ -21,7 +21,8 @@ class OwnInvitation:
 class Guest:
     def __init__(self, world, address):
         self.address, self._world, self._dice = address, world, world.dice
-        self._zone = self._dice.choices(list(ZONES), [4, 1])[0]
+        self.zone = self._dice.choices(list(ZONES), [4, 1])[0]
+        self.is_one_of_several = False
         self._own = None
         self._promised_to_invite = False
 
@@ -31,7 +32,10 @@ class Guest:
 
     def read(self, mail):
         """Each habit has a weight. Whatever is left of 100 is silence."""
-        if mail.rows:
+        if mail.rows and self.is_one_of_several:
+            habits = {self._answer_each: 40, self._take_all: 36, self._propose: 5, self._refuse: 4}
+            habits |= {self._rule_out: 4, self._cancel_in_words: 3, self._invite: 2}
+        elif mail.rows:
             habits = {self._pick: 58, self._propose: 10, self._refuse: 7, self._promise: 6, self._invite: 11}
             habits |= {self._cancel_in_words: 2}
         elif mail.method == "REQUEST":
@@ -61,13 +65,23 @@ class Guest:
     def _pick(self, mail):
         self._say(mail, f"{self._dice.choice(mail.rows)[0]} suits me.")
 
+    def _take_all(self, mail):
+        self._say(mail, f"{' or '.join(row[0] for row in mail.rows)} works for me.")
+
+    def _answer_each(self, mail):
+        answers = self._dice.choices(["yes", "maybe", "no"], [5, 3, 2], k=len(mail.rows))
+        self._say(mail, ", ".join(f"{row[0]} {word}" for row, word in zip(mail.rows, answers, strict=True)))
+
+    def _rule_out(self, mail):
+        self._say(mail, f"I can't do {self._dice.choice(mail.rows)[0]} any more.")
+
     def _promise(self, mail):
         self._promised_to_invite = True
         self._say(mail, f"{self._dice.choice(mail.rows)[0]}, I'll send the invite.")
 
     def _propose(self, mail):
-        start = self._world.some_time().astimezone(self._zone)
-        self._say(mail, f"How about {start:%A} {start.day} {start:%B at %H:%M} {ZONES[self._zone]}?")
+        start = self._world.some_time().astimezone(self.zone)
+        self._say(mail, f"How about {start:%A} {start.day} {start:%B at %H:%M} {ZONES[self.zone]}?")
 
     def _refuse(self, mail):
         self._say(mail, "None of those work for me.")

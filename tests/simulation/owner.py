@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 from freebusy_itip import BadInput
+from freebusy_itip._service import guest_lists
 from tests.support.office import INTRODUCTION
 from tests.support.people import AGENT, DANA, lasting
 
@@ -16,10 +17,16 @@ _TIMES = re.compile(r"^DT(?:START|END)[;:].*\n", re.MULTILINE)
 class Owner:
     def __init__(self, world):
         self._world, self._dice = world, world.dice
-        self.dragged_to = set()
+        self.dragged_to, self.added = set(), set()
 
     def introduce(self, addresses):
-        mail = self._world.mail(DANA, addresses, INTRODUCTION, cc=[AGENT], subject=f"Meeting {addresses[0]}")
+        words = INTRODUCTION
+        if addresses[1:]:
+            self._world.tally["threads with several guests"] += 1
+            words += f" {addresses[-1]} is optional." if self._dice.random() < 0.4 else ""
+            for address in addresses:
+                self._world.guests[address].is_one_of_several = True
+        mail = self._world.mail(DANA, addresses, words, cc=[AGENT], subject=f"Meeting {addresses[0]}")
         self._world.post_in(mail, f"introduces {addresses}")
 
     def read(self, note):
@@ -35,8 +42,8 @@ class Owner:
         if not ours or self._dice.random() < 0.25:
             return self._fill()
         event = self._dice.choice(booked if booked and self._dice.random() < 0.7 else ours)
-        habit = self._dice.choices([self.drag, self._delete, self._cover, self._order], [4, 3, 1, 2])[0]
-        return habit(event)
+        habits = {self.drag: 4, self._delete: 3, self._cover: 1, self._order: 2, self._change_guests: 2}
+        return self._dice.choices(list(habits), list(habits.values()))[0](event)
 
     def drag(self, event, start=None):
         start = start or self._world.some_time()
@@ -60,6 +67,15 @@ class Owner:
     def _delete(self, event):
         self._world.note(f"Dana deletes {event.uid}")
         self._world.app.delete("Work", event.uid)
+
+    def _change_guests(self, event):
+        order = self._dice.choice([guest_lists.invite, guest_lists.uninvite])
+        address = self._dice.choice(list(self._world.guests))
+        self._world.note(f"Dana orders: {order.__name__} {event.thread} {address}")
+        if order is guest_lists.invite:
+            self.added.add(address)
+        with suppress(BadInput), self._world.service() as desk:
+            order(desk, event.thread, address)
 
     def _order(self, event):
         """At the command line, where an order that makes no sense is turned down."""

@@ -1,18 +1,20 @@
 """What must hold whatever happens, judged where possible by the calendar and the mail alone."""
 
 import logging
+import re
 from collections import Counter
 
 from freebusy_itip._adapters.store.audit import Verdict
 from freebusy_itip._core.engine.gate import Refusal
 from freebusy_itip._core.model.effects import SendMail
-from freebusy_itip._core.model.questions import Reason
+from freebusy_itip._core.model.questions import Accept, Reason
 from freebusy_itip._core.writing.times import span_text
 from freebusy_itip._service import keys
 from freebusy_itip._service.steps import describe
 from tests.simulation.guests import ZONES
+from tests.simulation.papers import event_in
 from tests.support.office import PRIVATE_TITLE
-from tests.support.people import NAMES
+from tests.support.people import NAMES, PACIFIC
 
 PRIVATE_WORD = PRIVATE_TITLE.split()[0]
 
@@ -47,7 +49,8 @@ class Promises:
         self.look_at_the_calendar()  # a dragged meeting that is put back on its agreed time is no new promise
         for mail in self._world.sent[self._mails_seen :]:
             _check_words(mail.words)
-            _check_rows_are_held(mail)
+            _check_rows_are_held(mail, self._world.owner.added)
+            self._check_zone_is_their_own(mail)
             self._check_is_not_doubled(mail)
         self._mails_seen = len(self._world.sent)
         self._check_no_mail_in_is_lost()
@@ -68,9 +71,16 @@ class Promises:
         _expect(len(coming) == len(set(coming)), "a meeting is booked twice", coming)
         in_doubt, cancelled = self._in_doubt(), {one.uid for one in self._itip_arrived("CANCEL")}
         for (guest, uid), mail in last_heard.items():
-            told = mail.event.start if _stands(mail) and uid not in cancelled else None
+            told = (
+                mail.event.start
+                if _stands(mail) and uid not in cancelled and not self._is_over(mail)
+                else None
+            )
+            if self._is_where_they_ask(uid, booked.get(uid)):
+                told = booked[uid]
             matters = any(start > self._world.now for start in (told, booked.get(uid)) if start)
-            if matters and uid not in in_doubt:
+            is_uninvited = mail.method == "CANCEL" and "STATUS:CANCELLED" not in mail.ical
+            if matters and uid not in in_doubt and not is_uninvited:
                 _expect(booked.get(uid) == told, "the calendar and a guest disagree", f"{guest} on {uid}")
 
     def check_no_work_is_left(self):
@@ -106,6 +116,11 @@ class Promises:
             if not (new.is_hold and new.start in self._world.owner.dragged_to):
                 clashes = [one for one in shown if one.thread != new.thread and one.span.overlaps(new.span)]
                 _expect(not clashes, "a time is promised twice", [new, *clashes])
+
+    def _check_zone_is_their_own(self, mail):
+        guests = self._world.guests
+        if any(address in guests and guests[address].zone == PACIFIC for address in mail.to):
+            _expect(not re.search(r"\bCET\b|Zurich", mail.words), "a guest sees another's zone", mail)
 
     def _check_is_not_doubled(self, mail):
         """The one repeat that is allowed is of the very same mail, when its sending went unrecorded."""
@@ -160,6 +175,24 @@ class Promises:
             if thread.booking
         }
 
+    def _is_over(self, reply):
+        """Its organizer has since moved the meeting to a time that is past, which gets no answer."""
+        updates = [
+            event_in(one.calendar) for one in self._itip_arrived("REQUEST") if one.uid == reply.event.uid
+        ]
+        newest = max([reply.event, *updates], key=lambda event: event.sequence)
+        return newest.sequence > reply.event.sequence and newest.span.end <= self._world.now
+
+    def _is_where_they_ask(self, uid, start):
+        """The owner dragged it to its organizer's newest time, and is still being asked for a yes to that."""
+        updates = [event_in(one.calendar) for one in self._itip_arrived("REQUEST") if one.uid == uid]
+        actions = (asked.action for thread in self._store.journal.waiting() for asked in thread.questions)
+        return (
+            start in self._world.owner.dragged_to
+            and any(isinstance(action, Accept) and action.uid == uid for action in actions)
+            and max(updates, key=lambda event: event.sequence).start == start
+        )
+
     def _itip_arrived(self, method):
         return [letter for letter in self._arrived.values() if letter.method == method]
 
@@ -179,9 +212,10 @@ def _check_words(text):
     _expect(not is_stopped, "the gate has to stop the engine", text)
 
 
-def _check_rows_are_held(mail):
+def _check_rows_are_held(mail, added):
+    """A hold keeps its title when a guest is added."""
     if mail.rows:
-        names = (mail.to[0], NAMES.get(mail.to[0], mail.to[0]))
+        names = ("Hold",) if mail.to[0] in added else (mail.to[0], NAMES.get(mail.to[0], mail.to[0]))
         holds = [event for event in mail.shown if event.is_hold and any(n in event.title for n in names)]
         held = {span_text(hold.span, zone) for hold in holds for zone in ZONES}
         _expect(all(row[3:] in held for row in mail.rows), "a row is offered unheld", mail)

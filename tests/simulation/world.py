@@ -165,8 +165,9 @@ class World(Office):
         addresses = self.dice.sample(GUESTS, len(GUESTS))
         if self.dice.random() < 0.3:
             self._after(60, self.guests[addresses.pop()].ask_for_a_meeting)
-        if self.dice.random() < 0.3:
-            self._after(60, partial(self.owner.introduce, [addresses.pop(), addresses.pop()]))
+        if self.dice.random() < 0.5:
+            several = [addresses.pop() for _ in range(self.dice.choice([2, 3]))]
+            self._after(60, partial(self.owner.introduce, several))
         for address in addresses:
             self._after(600, partial(self.owner.introduce, [address]))
         troubles = [partial(self._outage, self.app), partial(self._outage, self.post), self._jump]

@@ -19,6 +19,7 @@ from freebusy_itip._adapters.calendars.discovery import Catalogue
 from freebusy_itip._adapters.calendars.feeds import Feed
 from freebusy_itip._adapters.calendars.port import StoredEvent
 from freebusy_itip._adapters.calendars.write_calendar import WriteCalendar, find
+from freebusy_itip._core.availability.chances import KnownBusy
 from freebusy_itip._core.availability.events import BusyRules, Events
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.errors import BadInput, BadSettings, TryLater
@@ -63,7 +64,7 @@ class CalDavCalendars:
             jobs += [partial(self._reader.appointments, one, span, without, travel) for one in calendars.read]
             return sorted((one for found in _together(jobs) for one in found), key=lambda one: one.span)
 
-    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, list[Span] | None]:
+    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, KnownBusy]:
         if any(address in self._account.colleagues_calendars for address in addresses):
             with suppress(TryLater, BadSettings), self._calendars():
                 pass  # listed once, before the threads ask

@@ -11,9 +11,10 @@ from urllib.parse import urljoin
 
 from freebusy_itip._adapters.calendars import transport
 from freebusy_itip._adapters.calendars.free_busy import published_periods
+from freebusy_itip._core.availability.chances import Known, KnownBusy
 from freebusy_itip._core.availability.events import BusyRules, Events, parse_times
 from freebusy_itip._core.model.errors import BadInput, BadSettings, TryLater
-from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.spans import Span, intersect
 from freebusy_itip._core.model.travel import Appointment, TravelRules
 
 MAX_BYTES = 50_000_000
@@ -36,12 +37,12 @@ class Feed:
     def busy(self, span: Span, without: Collection[str]) -> list[Span]:
         return [appointment.span for appointment in self.appointments(span, without, None)]
 
-    def busy_if_known(self, span: Span, now: datetime) -> list[Span] | None:
+    def busy_if_known(self, span: Span, now: datetime) -> KnownBusy:
         """Published free/busy says nothing once it is a week old, or of time that it does not cover."""
-        busy = self.busy(span, ())
-        answers = [(stamp or now, covered or span) for stamp, covered in self._published]
-        is_known = any(stamp >= now - STALE_AFTER and covered.overlaps(span) for stamp, covered in answers)
-        return busy if is_known or not answers else None
+        busy, answers = tuple(intersect(self.busy(span, ()), [span])), self._published or [(None, None)]
+        fresh = [covered or span for stamp, covered in answers if (stamp or now) >= now - STALE_AFTER]
+        covered = intersect(fresh, [span])
+        return Known(busy, max(covered, key=lambda part: part.length)) if covered else None
 
     def appointments(
         self, span: Span, without: Collection[str], travel: TravelRules | None

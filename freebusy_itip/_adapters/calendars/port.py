@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+from freebusy_itip._core.availability.chances import KnownBusy
 from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.travel import Appointment, TravelRules
@@ -45,7 +46,7 @@ class Calendars(Protocol):
     ) -> list[Appointment]:
         """What `busy` merges, whole and in order. Places are looked at only if `travel` is given."""
 
-    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, list[Span] | None]:
+    def busy_of(self, addresses: Collection[str], span: Span, now: datetime) -> dict[str, KnownBusy]:
         """Colleagues' merged busy time. It alone never fails: None is for time that is not known."""
 
     def read(self, uid: str) -> StoredEvent | None:

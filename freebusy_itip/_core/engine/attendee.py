@@ -219,10 +219,9 @@ def _on_nothing_left(turn: Turn, invitation: Booking, agreed: Booking | None) ->
         first = turn.booked
         bookings.close(turn)
         turn.thread = replace(turn.thread, booking=_ended(turn, invitation, agreed))
-        turn.record("The organizer cancelled the meeting.")
-        tell_owner(
-            turn, News.CANCELLED, "The organizer cancelled it.", not_mine_to_change(agreed), booked=first
-        )
+        why = _why_it_is_off(turn, invitation)
+        turn.record(why)
+        tell_owner(turn, News.CANCELLED, why, not_mine_to_change(agreed), booked=first)
         return None
     if booking and booking.uid == invitation.uid and not booking.stands:
         turn.thread = replace(turn.thread, booking=as_cancelled(invitation, booking))
@@ -235,6 +234,12 @@ def _on_nothing_left(turn: Turn, invitation: Booking, agreed: Booking | None) ->
     else:
         turn.record("Remembered that the invitation is cancelled, in case an older REQUEST is still to come.")
     return None
+
+
+def _why_it_is_off(turn: Turn, invitation: Booking) -> str:
+    if invitation.stands and not invitation.is_series and invitation.span and invitation.span.end <= turn.now:
+        return f"The organizer moved it to {turn.when(invitation.span)}, which is already past."
+    return "The organizer cancelled the meeting."
 
 
 def _ended(turn: Turn, invitation: Booking, agreed: Booking) -> Booking:

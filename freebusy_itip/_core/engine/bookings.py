@@ -64,6 +64,8 @@ def book(turn: Turn, span: Span) -> None:
     )
     send_request(turn, booking, "booked", own_leads=_leads(turn, span, "booked"))
     settle(turn, booking)
+    invited = tuple(replace(guest, removed=not guest.attends) for guest in turn.thread.guests)
+    turn.thread = replace(turn.thread, guests=invited)
     turn.record(f"Booked {turn.when(span)}, and sent the invitation.")
     _tell_assistants(turn, span, "booked_by_assistant")
     where = f"Where: {meeting.place}" if meeting.place else ""
@@ -219,6 +221,8 @@ def _title(turn: Turn) -> str:
     if guests[names.MOST_NAMED :]:
         return turn.thread.wishes.title or turn.thread.subject or writer_for(turn, guests[0]).say("subject")
     people = [*(names.label(guest.person) for guest in guests), turn.rules.owner.name]
+    if len({guest.language for guest in guests}) > 1:  # there is no "and" that all of them read
+        return turn.thread.wishes.title or ", ".join(people)
     return turn.thread.wishes.title or writer_for(turn, guests[0]).book.join("both", people)
 
 

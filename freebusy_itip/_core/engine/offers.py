@@ -112,7 +112,8 @@ def _show_round_again(turn: Turn, occasion: Occasion, readers: Sequence[Guest]) 
     if rows:
         _offer_rows(turn, rows, occasion, readers or turn.thread.attending)
     else:
-        offer(turn, Occasion.AGAIN)
+        count_failed_round(turn)
+        offer_if_allowed(turn, Occasion.AGAIN)
 
 
 def _offer_rows(turn: Turn, rows: tuple[Row, ...], occasion: Occasion, readers: Sequence[Guest]) -> None:

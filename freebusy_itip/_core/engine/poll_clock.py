@@ -15,7 +15,9 @@ TIME_TO_ANSWER = timedelta(hours=4)  # the least that a guest gets, and that the
 def closes_at(turn: Turn, last_mail: datetime) -> datetime | None:
     possible, deciders = poll.possible(turn), turn.thread.deciders
     if not possible:
-        return last_mail + WAIT_FOR_WISHES
+        is_awaited = any(poll.has_answered(g, row.span) for g in deciders for row in turn.search.rows)
+        is_ours_to_end = is_awaited or turn.search.followed_up or poll.is_a_guests_move(turn)
+        return last_mail + WAIT_FOR_WISHES if is_ours_to_end else None  # else it would be a follow-up
     liked = [span for span in possible if any(span in guest.accepted for guest in deciders)]
     times = [max(liked).start - turn.rules.notice - TIME_TO_ANSWER] if liked else []
     is_nudged = turn.search.followed_up

@@ -103,7 +103,7 @@ def _on_other_times(turn: Turn, guest: Guest, said: GuestSaid) -> None:
         _note(turn, guest, said, times, no=[span for span in turned_down if span not in times])
     elif reading.days or reading.not_days or reading.day_parts:
         _note(turn, guest, said, no=[span for span in rows if not _is_wished(turn, guest, span)])
-    elif reading.intent is Intent.ASK_TIMES and rows:
+    elif rows and (reading.intent is Intent.ASK_TIMES or not _is_asked(turn, said)):
         _show_rows(turn, guest, said, Occasion.CONVERTED)
     else:
         _note(turn, guest, said, no=rows)

@@ -87,7 +87,7 @@ def _drop_outdated_question(turn: Turn) -> None:
 
 def _takes_an_agreed_time(turn: Turn, preferred: Sequence[Span]) -> bool:
     agreed, decision = poll.agreed(turn), turn.thread.decision
-    if decision and decision.action in map(Book, agreed):
+    if decision and decision.action in [Book(span) for span in agreed]:
         return True
     agreed = [span for span in dict.fromkeys([*preferred, *agreed]) if span in agreed]
     obstacles = agreement.obstacles(turn, poll.ranked(turn, agreed))

@@ -19,8 +19,7 @@ def three_zones(tell: Telling) -> None:
     with tell.offstage():
         _meet_each(tell)
     words = "My assistant will find us all a time. Priya is optional."
-    mail = tell.stage.write(DANA, [ASSISTANT, *_ZONES], "Launch review", words)
-    tell.send(mail)
+    tell.send(tell.stage.write(DANA, [ASSISTANT, *_ZONES], "Launch review", words))
     tell.say("One set of three holds, shown to each in their own zone. Now they answer.")
     tell.reply(LUKAS, "A oder B passt mir gut, vielen Dank.")
     tell.reply(PRIYA, "Anything but A.")
