@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from freebusy_itip._core.model.errors import BadInput
-from freebusy_itip._frontends.demo.scenes import booking, hours, owner, reminders
+from freebusy_itip._frontends.demo.scenes import booking, hours, owner, reminders, several
 from freebusy_itip._frontends.demo.stage import Tables
 from freebusy_itip._frontends.demo.telling import Telling
 
@@ -43,6 +43,7 @@ SCENES = (
     Scene("briefing", "The briefing", reminders.briefing, continues=True),
     Scene("counter", "A COUNTER moves a meeting", booking.counter),
     Scene("cancellation", "A cancellation", booking.cancellation, continues=True),
+    Scene("three-zones", "Three guests in three zones", several.three_zones, several.EARLY_START),
 )
 
 
