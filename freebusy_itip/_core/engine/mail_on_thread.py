@@ -68,7 +68,11 @@ class MailOnThread:
         in_doubt = self.thread.search or self.thread.decision
         if context.booked and in_doubt and reading.intent in {Intent.SOCIAL, Intent.STATE_ZONE}:
             afresh = read_words(words, replace(context, booked=None))
-            return afresh if afresh.times or (afresh.picks and not self.thread.search) else reading
+            search = self.thread.search
+            is_asked = (
+                offer and search and len(offer.rows) == 1 and offer.rows[0] in search.rows
+            )  # for a "yes"
+            return afresh if afresh.times or (afresh.picks and (is_asked or not search)) else reading
         return reading
 
     def cues(self, *, from_owner: bool) -> Cues:

@@ -16,6 +16,13 @@ def cancellations_in(message: Message) -> list[Clause]:
     ]
 
 
+def withdrawals_in(message: Message) -> list[Clause]:
+    """Once a time is booked, "go ahead without me" may only mean that they are late."""
+    is_absent = any(c.stance is Stance.NO and c.has("no", "yes") and not c.strange for c in message.clauses)
+    is_certain = not (message.context.booked and not is_absent) and not message.has("late", "if")
+    return message.saying("without_me") if is_certain else []
+
+
 def _is_of_the_meeting(clause: Clause, verb: int) -> bool:
     """Not "cancel my order": the verb's object is the meeting, or nothing else is named."""
     if clause.has("business", "venue", "busy", "no") or clause.cues.get("decline", verb) < verb:
@@ -92,7 +99,7 @@ def refuses_the_offer(message: Message) -> bool:
     if message.saying("none_fit") or found.refused >= {row.letter for row in message.context.offered}:
         return True
     refusals = [c for c in message.clauses if c.stance is Stance.NO and not c.whens and c.link != "if"]
-    refusals = [clause for clause in refusals if not clause.has("medium", "thing")]
+    refusals = [clause for clause in refusals if not clause.has("medium", "thing", "without_me")]
     plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
     plain += [clause for clause in refusals if found.days and not (clause.strange or clause.start)]
     others = [c for c in message.saying("other_time") if not (c.has("correction", "social") or c.strange > 1)]

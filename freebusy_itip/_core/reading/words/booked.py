@@ -10,6 +10,7 @@ from freebusy_itip._core.reading.words.acts import (
     moves_in,
     refuses_the_offer,
     requests_for_times,
+    withdrawals_in,
 )
 from freebusy_itip._core.reading.words.chat import asks_something_else
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
@@ -19,9 +20,11 @@ from freebusy_itip._core.reading.words.message import Message
 
 def about_the_booking(message: Message) -> Verdict | None:
     found = message.found
-    endings = cancellations_in(message) + [
-        c for c in message.saying("decline") if not c.has("cancel", "move", "for_good")
-    ]
+    endings = (
+        cancellations_in(message)
+        + withdrawals_in(message)
+        + [c for c in message.saying("decline") if not c.has("cancel", "move", "for_good")]
+    )
     moves = moves_in(message)
     if found.picks:
         return _picked_again(message, bool(endings))
@@ -70,7 +73,9 @@ def _cannot_come(message: Message) -> list[Clause]:
         c
         for c in refusals
         if c.has("no", "yes")
-        and not (c.whens or c.strange or c.has("move", "cancel", "business", "medium", "for_you"))
+        and not (
+            c.whens or c.strange or c.has("move", "cancel", "business", "medium", "for_you", "without_me")
+        )
         and (c.has("meeting") or not message.saying("confirm", "farewell"))
     ]
 

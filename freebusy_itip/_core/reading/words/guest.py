@@ -9,6 +9,7 @@ from freebusy_itip._core.reading.words.acts import (
     gives_up_something_else,
     refuses_the_offer,
     requests_for_times,
+    withdrawals_in,
 )
 from freebusy_itip._core.reading.words.booked import about_the_booking
 from freebusy_itip._core.reading.words.chat import not_scheduling
@@ -26,6 +27,8 @@ def guest_intent(message: Message) -> Verdict:
         return Intent.OTHER
     if found.doubt:
         return found.doubt
+    if verdict := _bare_answer(message):
+        return verdict
     verdict = about_the_booking(message) if message.context.booked else _about_a_time(message)
     return verdict or _without_a_time(message)
 
@@ -34,6 +37,8 @@ def _about_a_time(message: Message) -> Verdict | None:
     found, offered = message.found, message.context.offered
     wants_others = message.saying("none_fit", "ask")  # "I must decline all three. Any others?"
     refusals = [clause for clause in message.saying("decline") if not (clause.whens and wants_others)]
+    refusals += [clause for clause in cancellations_in(message) if offered and not clause.whens]
+    refusals += withdrawals_in(message)
     goes_on = found.picks or found.proposes or found.days
     if refusals and not (goes_on or (message.stated.zones and all(map(gives_up_something_else, refusals)))):
         return firmly(message, refusals, Intent.DECLINE)
@@ -68,8 +73,6 @@ def _to_an_offer(message: Message) -> Verdict | None:
         return Intent.ASK_TIMES
     if found.refused:
         return Intent.NONE_FIT if message.saying("ask") else Doubt.WHICH_ROW
-    if len(offered) == 1 and (verdict := _bare_answer(message)):
-        return verdict
     agreements = agreements_in(message)
     if not agreements or message.unweighed:
         return None
@@ -86,11 +89,14 @@ def _to_an_offer(message: Message) -> Verdict | None:
 
 def _bare_answer(message: Message) -> Verdict | None:
     """A mere "no" or "maybe" to the only row."""
+    offered = message.context.offered
+    if len(offered) != 1 or offered[0].span == message.context.booked or message.has("cancel", "decline"):
+        return None
     spoken = [c for c in message.clauses if not c.has("greeting", "social", "sign_off")]
     if not spoken or any(c.strange or c.phrases or c.sentence.is_question for c in spoken):
         return None
     if all(clause.has("maybe", "unsure") for clause in spoken):
-        message.found.maybes.append(message.context.offered[0].letter)
+        message.found.maybes.append(offered[0].letter)
         return Doubt.TENTATIVE
     is_no = all(clause.stance is Stance.NO and not clause.has("narration") for clause in spoken)
     return Intent.NONE_FIT if is_no else None
