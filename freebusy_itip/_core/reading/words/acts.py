@@ -102,7 +102,11 @@ def refuses_the_offer(message: Message) -> bool:
     refusals = [clause for clause in refusals if not clause.has("medium", "thing", "without_me")]
     plain = [c for c in refusals if c.has("no", "yes", "good") and (not c.strange or message.saying("ask"))]
     plain += [clause for clause in refusals if found.days and not (clause.strange or clause.start)]
-    others = [c for c in message.saying("other_time") if not (c.has("correction", "social") or c.strange > 1)]
+    others = [
+        c
+        for c in message.saying("other_time")
+        if not (c.has("correction", "social", "moved_to") or c.strange > 1)
+    ]
     return bool(plain or others) and not message.minutes
 
 

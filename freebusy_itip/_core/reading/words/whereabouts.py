@@ -84,7 +84,8 @@ def _without_our_own(
     described = [zone for clause in told for zone in clause.all(Zone)]
     labels = [zone for zone in described if zone.said is Said.LABEL and zone not in on_clocks]
     ours = [zone for zone in labels if shared(zone.zones, (context.shown_zone,), context.sent)]
-    return [zone for zone in zones if zone not in ours]
+    has_other = any(zone not in ours and zone.zones for clause in clauses for zone in clause.all(Zone))
+    return [zone for zone in zones if zone not in ours] if has_other else zones
 
 
 def _meeting_days(slots: list[Slot], scene: Scene) -> set[date]:

@@ -212,11 +212,14 @@ def _figure(cursor: Cursor) -> Hour | None:
     if match is None:
         return None
     is_end = cursor.follows("to") and cursor.token(-2).kind is Kind.NUMBER  # "8 until 930"
+    is_led = is_end or (
+        cursor.follows("at", "clock_lead") and not cursor.marks(1).keys().isdisjoint(("weekday", "today"))
+    )
     cursor.at += 1
     hour, minute = int(match[1] or match[3]), int(match[2] or match[4] or 0)
     if hour > 23 or minute > 59 or cursor.sees("ordinal_suffix") or is_in_a_code(cursor):
         return None
-    if match[3] and (minute % 5 or not (len(token.text) == 4 or cursor.sees("meridiem") or is_end)):
+    if match[3] and (minute % 5 or not (len(token.text) == 4 or cursor.sees("meridiem") or is_led)):
         return None  # a year or a room, not "1500" or "930am"
     marked = bool(match[2]) and (":" in token.text or minute % 5 == 0)
     found = Hour(hour, minute, hour > 12 or token.text.startswith("0"), marked)

@@ -145,6 +145,8 @@ def _whereabouts(cursor: Cursor, scene: Scene) -> Zone | None:
     cursor.take("the")
     if cursor.sees("zone") and cursor.sees("place"):  # "on the US East Coast"
         return Zone(tuple((cursor.take("zone") or "").split()), Said.WHEREABOUTS)
+    if cursor.sees("my") and any("venue" in cursor.marks(n) for n in (2, 3)):  # "in our Chicago office"
+        cursor.take("my")
     cursor.take("region_lead")
     zones = _place(cursor, scene, any_case=True)
     if zones is None and cursor.at_unknown_word() and cursor.token().raw.istitle():
