@@ -56,6 +56,8 @@ class _Run:
 
 def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
     place_in_weeks(clauses, scene)
+    for clause in clauses:
+        _drop_old_time(clause)
     runs, zones = _runs(clauses), _zones_of_clocks(clauses)
     slots: list[Slot] = []
     days_of: dict[_Run, _Run | None] = {}
@@ -78,6 +80,17 @@ def find_slots(clauses: list[Clause], scene: Scene) -> list[Slot]:
     freed = {slot.clause: slot for slot in _after_busy_time(clauses, slots)}
     vague = [one for one, other in pairwise(slots) if _narrows(one, other)]
     return [slot for slot in slots if slot.clause not in freed and slot not in vague] + list(freed.values())
+
+
+def _drop_old_time(clause: Clause) -> None:
+    """In "move our 10:00 to Friday at 1", the first time is no wish."""
+    clocks = [phrase for phrase in clause.phrases if isinstance(phrase.meaning, Clock)]
+    if len(clocks) < 2:
+        return
+    marks, old = clause.sentence.marks, clocks[0]
+    is_left = clause.has("move") and any("to" in found for found in marks[old.end : clocks[1].start + 1])
+    if is_left or (old.start and "determiner" in marks[old.start - 1] and clause.has("move", "instead")):
+        clause.phrases.remove(old)
 
 
 def _is_passed_over(days: _Run, wanted: _Run | None) -> bool:

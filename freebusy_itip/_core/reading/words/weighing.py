@@ -177,6 +177,8 @@ def _set_figures_aside(clauses: list[Clause]) -> None:
     }
     idle = {id(clause.sentence) for clause in clauses if clause.strange} - dated
     for clause in wanted[:last]:
+        if clause.names(Stray) and len(clause.phrases) == 1 and clause.has("counted"):  # "4 open points"
+            clause.stance = Stance.ASIDE
         is_marked = any(
             hour and hour.marked for clock in clause.all(Clock) for hour in (clock.first, clock.last)
         )

@@ -140,13 +140,14 @@ def _named_time(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
 
 
 def _whereabouts(cursor: Cursor, scene: Scene) -> Zone | None:
-    if not cursor.follows("whereabouts"):
+    is_office = cursor.follows("my") and any(
+        "venue" in cursor.marks(n) for n in (1, 2)
+    )  # "our Chicago office"
+    if not Cursor(cursor.sentence, cursor.at - is_office).follows("whereabouts"):
         return None
     cursor.take("the")
     if cursor.sees("zone") and cursor.sees("place"):  # "on the US East Coast"
         return Zone(tuple((cursor.take("zone") or "").split()), Said.WHEREABOUTS)
-    if cursor.sees("my") and any("venue" in cursor.marks(n) for n in (2, 3)):  # "in our Chicago office"
-        cursor.take("my")
     cursor.take("region_lead")
     zones = _place(cursor, scene, any_case=True)
     if zones is None and cursor.at_unknown_word() and cursor.token().raw.istitle():
