@@ -19,6 +19,8 @@ from tests.web.visitors import OfficeHost
 
 __all__ = ["command", "config", "freebusy", "office"]
 
+pytestmark = pytest.mark.slow
+
 SUBSCRIPTION = """
 [general]
 status_path = "{folder}/status"
@@ -71,7 +73,6 @@ def test_a_plan_from_proposal_to_cancellation_with_no_public_address(office, fre
     assert (office.ours(), freebusy("plan", "list").out) == ([], "There are no coming plans.\n")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -89,7 +90,6 @@ def test_a_bad_proposal_names_its_cause_and_sends_nothing(office, freebusy, word
     assert cause in outcome.err
 
 
-@pytest.mark.slow
 def test_one_freebusys_shared_link_is_anothers_feed(office, freebusy, served):
     served.busy(jan(11), 9 * 24 * 60 + 14 * 60)
     served.busy(jan(20, "16:00"), 10 * 24 * 60)
@@ -102,7 +102,6 @@ def test_one_freebusys_shared_link_is_anothers_feed(office, freebusy, served):
     assert {one["score"] for one in freebusy(*find).json} == {49}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("days_old", "scores"), [(0, {0}), (6, {49}), (8, {49})])
 def test_time_beyond_what_a_friend_shared_is_unknown_and_so_is_all_of_a_stale_file(
     office, freebusy, served, days_old, scores
@@ -115,7 +114,6 @@ def test_time_beyond_what_a_friend_shared_is_unknown_and_so_is_all_of_a_stale_fi
     assert {one["score"] for one in freebusy("plan", "find", "--with", LUKAS, "--json").json} == scores
 
 
-@pytest.mark.slow
 @pytest.mark.system
 def test_khal_follows_the_feed(served, tmp_path):
     if not (shutil.which("khal") and shutil.which("vdirsyncer")):

@@ -13,6 +13,8 @@ from tests.plans.dinner import FRIDAY, Dinner, gist
 from tests.support.people import DANA, LUKAS, MUM, PRIYA, jan
 from tests.web.visitors import Page
 
+pytestmark = pytest.mark.slow
+
 
 def own_page(client, office, friend):
     return Page(client, client.get(re.search(r"https://\S+/plan/\S+", office.sent_to(friend)[0].text)[0]))
