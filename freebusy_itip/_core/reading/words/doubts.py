@@ -44,7 +44,8 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
     is_shaky = (found.picks or found.times) and _rests_on_little(wanted, clauses)
     if is_shaky or any(_may_replace(one, other, clauses) for one, other in pairwise(wanted)):
         return Doubt.UNEXPLAINED
-    if len(found.times) > 1 and any(c.has("restating") and c.all(Clock) and not c.all(Days) for c in wanted):
+    is_twice = len(found.times) > 1 or any(c.stance is Stance.UNKNOWN and c.names(Clock) for c in clauses)
+    if is_twice and any(c.has("restating") and c.all(Clock) and not c.all(Days) for c in wanted):
         return Doubt.WHICH_ZONE  # "at 3, which is 9 for you"
     if found.picks and any(map(_may_ask_for_another_time, clauses)):
         return Doubt.WHICH_TIME
@@ -127,7 +128,8 @@ def _is_bare_remark(sentence: list[Clause]) -> bool:
     """ "B. Probably." and "Not sure yet, though." can only be about the answer."""
     is_short = sentence[-1].end <= _TERSE + 4 or any(clause.has("unsure") for clause in sentence)
     return is_short and not any(
-        clause.strange or clause.phrases or clause.has("ask", "social", "errand") for clause in sentence
+        clause.strange or clause.phrases or clause.has("ask", "social", "errand", "for_you")
+        for clause in sentence
     )
 
 

@@ -10,6 +10,7 @@ from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
 from freebusy_itip._core.reading.words.phrases.scan import Stray
+from freebusy_itip._core.reading.words.phrases.zones import Zone
 from freebusy_itip._core.reading.words.tokens import Kind
 
 _LONGEST_LIST = 4  # clauses
@@ -38,6 +39,12 @@ def _look_back(earlier: list[Clause], clause: Clause) -> None:
         _put_forward(earlier)
     if clause.link in ("so", "and") and not (clause.whens or clause.strange):
         _conclude(earlier, clause)
+    _look_at_contrasts(earlier, clause)
+
+
+def _look_at_contrasts(earlier: list[Clause], clause: Clause) -> None:
+    if clause.link == "so" and all(map(_is_one_time, (earlier[-1], clause))) and not clause.names(Zone):
+        earlier[-1].stance = Stance.UNKNOWN  # "I'm back at my desk at 3, so 4 is realistic"
     if clause.link == "but" and _goes_on_asking(earlier[-1], clause):
         clause.stance = Stance.YES
     if clause.link == "but" and _spoils(clause):
@@ -107,6 +114,10 @@ def _conclude(earlier: list[Clause], verdict: Clause) -> None:
     ):
         for clause in _last_named(earlier, lambda c: c.stance is Stance.UNKNOWN):
             clause.stance = Stance.NO
+
+
+def _is_one_time(clause: Clause) -> bool:
+    return clause.stance is Stance.YES and any(not clock.is_range for clock in clause.all(Clock))
 
 
 def _goes_on_asking(before: Clause, clause: Clause) -> bool:

@@ -103,7 +103,8 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
         wanted = led or bound or expected or (_comes_before_when(cursor) and not is_a_count)
         wanted = wanted or (last is not None and is_on_a_day)
         wanted = wanted or (not could_be_row and _is_judged(cursor))
-        is_counting = cursor.at_unknown_word() and not any("zone_word" in cursor.marks(n) for n in (1, 2))
+        is_noun = cursor.token().kind is Kind.WORD and not cursor.marks()
+        is_counting = is_noun and not any("zone_word" in cursor.marks(n) for n in (1, 2))
         is_zoned = led and cursor.sees("time_of", "zone")  # "a las 4 hora de Chile"
         if not wanted or is_counting or (cursor.sees("counted", "unit", "month") and not is_zoned):
             return None
