@@ -30,7 +30,8 @@ def drop_corrected(clauses: list[Clause]) -> None:
 
 def _corrects(clause: Clause) -> bool:
     is_bare_no = clause.negations == clause.end == 1 and not clause.link  # "B. No, C."
-    return is_bare_no or clause.has("correction")
+    is_apology = clause.link == "," and "apology" in clause.sentence.marks[clause.start - 1]  # "Sorry, C."
+    return is_bare_no or clause.has("correction") or (is_apology and clause.is_assumed and bool(clause.whens))
 
 
 def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
@@ -108,7 +109,12 @@ def is_hedged(clauses: list[Clause], acts: list[Clause], firm: bool = True, time
         for clause, after in zip_longest(beside[sentence], beside[sentence][1:]):
             if after and after not in acts and _leads_to_a_request(clause, after):
                 continue
-            if clause.has("unsure") or is_condition(clause) or (firm and _rests_on_someone(clause)):
+            is_of_an_errand = clause.stance is Stance.ASIDE and clause.has("errand") and clause.link == "and"
+            if (
+                (clause.has("unsure") and not is_of_an_errand)
+                or is_condition(clause)
+                or (firm and _rests_on_someone(clause))
+            ):
                 return True
             bears_on_it = clause in acts or not (clause.strange or clause.whens)
             if clause.has("maybe") and bears_on_it and (firm or (timed and not clause.sentence.is_question)):

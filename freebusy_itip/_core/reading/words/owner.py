@@ -57,7 +57,9 @@ def _wavers(message: Message) -> bool:
     if first is None or message.context.booked or message.found.proposes:
         return False
     is_told = first.has("past") and not first.sentence.is_question
-    return first.has(*_WAVERING, "query") and not (is_told or first.has("social", "pleasantry"))
+    return first.has(*_WAVERING, "query", "own_condition") and not (
+        is_told or first.has("social", "pleasantry")
+    )
 
 
 def _names_the_booking(slot: Slot, message: Message) -> bool:

@@ -72,9 +72,11 @@ def _is_joint_plan(clause: Clause) -> bool:
 
 def _is_deadline(clause: Clause) -> bool:
     """ "By 23 April" is when something else is wanted, unless the clause speaks of meeting."""
-    is_by = _is_wide(clause) and all("deadline" in clause.sentence.marks[p.start] for p in clause.whens)
+    dated = [phrase for phrase in clause.whens if not isinstance(phrase.meaning, Clock)]
+    is_by = bool(dated) and all(isinstance(p.meaning, Days) and p.meaning.wide for p in dated)
+    is_by = is_by and all("deadline" in clause.sentence.marks[p.start] for p in dated)
     is_ours = clause.has("meet", "meeting", "take", "ask", "agent")
-    return is_by and not is_ours and bool(clause.strange or clause.has("business"))
+    return is_by and not is_ours and bool(clause.strange or "business" in clause.sentence.tags)
 
 
 def _sounds_out(clause: Clause) -> bool:

@@ -103,7 +103,8 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
         wanted = led or bound or expected or (_comes_before_when(cursor) and not is_a_count)
         wanted = wanted or (last is not None and is_on_a_day)
         wanted = wanted or (not could_be_row and _is_judged(cursor))
-        is_noun = cursor.token().kind is Kind.WORD and not cursor.marks()
+        is_spelled = cursor.token(-1).kind is Kind.WORD and cursor.token().kind is Kind.WORD
+        is_noun = cursor.at_unknown_word() or (is_spelled and not cursor.marks())
         is_counting = is_noun and not any("zone_word" in cursor.marks(n) for n in (1, 2))
         is_zoned = led and cursor.sees("time_of", "zone")  # "a las 4 hora de Chile"
         if not wanted or is_counting or (cursor.sees("counted", "unit", "month") and not is_zoned):
@@ -114,10 +115,17 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
 def _bounded(cursor: Cursor, bound: str | None, first: Hour, last: Hour | None) -> Clock:
     if last:
         return Clock(first, last, is_range=True)
-    bound = cursor.take("open_end") or bound
+    bound = cursor.take("open_end") or ("start" if bound == "from" and _follows_a_length(cursor) else bound)
     if bound in ("before", "until"):
         return Clock(None, first, is_range=True)
     return Clock(first, is_range=bound in ("after", "from"))
+
+
+def _follows_a_length(cursor: Cursor) -> bool:
+    """ "90 minutes from 9.30" starts then."""
+    before = [cursor.marks(-back) for back in range(2, 8)]
+    has_length = any("length" in m or ("unit" in m and m["unit"].value in ("1", "60")) for m in before)
+    return has_length and not any("any" in marks for marks in before)
 
 
 def _comes_before_when(cursor: Cursor) -> bool:
@@ -214,7 +222,8 @@ def _figure(cursor: Cursor) -> Hour | None:
         return None
     is_end = cursor.follows("to") and cursor.token(-2).kind is Kind.NUMBER  # "8 until 930"
     is_led = is_end or (
-        cursor.follows("at", "clock_lead") and not cursor.marks(1).keys().isdisjoint(("weekday", "today"))
+        cursor.follows("at", "clock_lead")
+        and not cursor.marks(1).keys().isdisjoint(("weekday", "today", "this_part"))
     )
     cursor.at += 1
     hour, minute = int(match[1] or match[3]), int(match[2] or match[4] or 0)
