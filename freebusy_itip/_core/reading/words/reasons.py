@@ -1,6 +1,7 @@
 """People often refuse a time only by saying what they do then: "I'm marking exams on Tuesday"."""
 
 from datetime import date
+from itertools import pairwise
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.context import Scene
@@ -28,6 +29,11 @@ def take_reasons_as_refusals(clauses: list[Clause], scene: Scene) -> None:
             continue
         is_in_the_way = bool(_days(clause) & on_the_table) or _is_of_all_rows(clause)
         if (is_in_the_way and (looks_elsewhere or clause.has("regret"))) or _gives_way(clause, after):
+            clause.stance = Stance.NO
+    for before, clause in pairwise(clauses):
+        is_listed = clause.link == "and" and bool(clause.whens) and clause.whens[0].start == clause.start + 1
+        is_bare = clause.stance is Stance.UNKNOWN and not (clause.strange or clause.has("narration"))
+        if is_listed and is_bare and before.stance is Stance.NO and before.whens:
             clause.stance = Stance.NO
 
 

@@ -130,7 +130,7 @@ class Cursor:
 
     def take_bound(self) -> str | None:
         """A word such as "before". To postpone until a time is to move to it, and sets no bound."""
-        is_moved = any("move" in self.marks(-back) for back in (1, 2, 3))
+        is_moved = any(self.marks(-back).keys() & {"move", "deferring"} for back in (1, 2, 3))
         bound = self.take("bound")
         return "start" if bound == "until" and is_moved else bound
 

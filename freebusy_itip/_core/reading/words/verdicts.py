@@ -81,7 +81,9 @@ def _is_deadline(clause: Clause) -> bool:
 
 def _sounds_out(clause: Clause) -> bool:
     """Questions that suggest a time: "would 8 be too early?", "is there anything going next week?"."""
-    if not (clause.sentence.is_question and clause.whens) or clause.has("cancel", "decline", "business"):
+    if not (clause.sentence.is_question and clause.whens) or clause.has("cancel", "decline"):
+        return False
+    if clause.has("business") and not clause.has("scruple"):
         return False
     if clause.has("speaker") and not clause.has("request", "inquiry", "supposing") and _leads_up(clause):
         return False

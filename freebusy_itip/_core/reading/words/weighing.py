@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock, SameTime
@@ -23,6 +23,9 @@ def weigh(clauses: list[Clause], is_booked: bool) -> None:
         _look_back(clauses[max(index - _LONGEST_LIST, 0) : index], clause)
     _set_chat_aside(clauses)
     _set_figures_aside(clauses)
+    for clause, after in pairwise(clauses):
+        if _starts_a_name(clause, after) and any(_is_an_answer(c) for c in clauses if c is not clause):
+            clause.stance = Stance.ASIDE
     if is_booked:
         _keep_to_the_booking(clauses)
     if len(clauses) > 1 and _is_an_initial(clauses[-1], clauses[:-1]):
@@ -218,6 +221,14 @@ def _is_chat(clause: Clause) -> bool:
     if clause.sentence.is_question:
         return clause.strange > clause.has("request")
     return bool(clause.strange) or clause.has("story", "past") or any(d.is_weekend for d in clause.all(Days))
+
+
+def _starts_a_name(clause: Clause, after: Clause) -> bool:
+    """The "A." of "A. Patel will join too"."""
+    if not _is_lettered(clause) or after.link or 0 not in after.strange_at:
+        return False
+    letter, name = clause.sentence.tokens[clause.phrases[-1].start], after.sentence.tokens[0]
+    return letter.dotted and name.is_capitalised and name.start - letter.start <= len("A. ")
 
 
 def _is_an_initial(last: Clause, earlier: list[Clause]) -> bool:
