@@ -173,3 +173,15 @@ def test_a_cancellation_frees_the_time_and_tells_both(demo):
     assert (cancel.method, cancel.event.uid, cancel.event.sequence) == ("CANCEL", event.uid, 2)
     assert "cancelled" in note.text
     assert played.events == []
+
+
+def test_three_guests_share_one_set_of_holds_and_each_sees_only_their_own_zone(demo):
+    played = demo.scenes["three-zones"]
+    zones = {LUKAS: "CES?T", OMAR: "ET", PRIYA: "CT"}
+    for guest, zone in zones.items():
+        *_, offer, request = played.to(guest)
+        assert [bool(re.search(rf" {zone}$", row)) for row in offer.rows] == [True] * 3
+        assert (request.method, request.event.start) == ("REQUEST", *played.starts(BOOKED))
+        assert re.search(rf"\b{zone}\b", request.subject)
+    assert (offer.rows[1][3:] in request.text, played.starts(HELD)) == (True, [])
+    assert re.search(f"ROLE=OPT-PARTICIPANT[^:]*:mailto:{PRIYA.address}", request.ical.replace("\r\n ", ""))

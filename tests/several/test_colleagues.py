@@ -59,6 +59,7 @@ def test_a_feed_gives_ranges_or_is_unknown(office, content, known):
     assert calendars.busy_of([PRIYA, SAM], WEEK, jan(11)) == {PRIYA: known, SAM: None}
 
 
+@pytest.mark.slow
 def test_a_shared_calendar_is_the_colleagues_busy_time_and_not_the_owners(radicale):
     radicale.make_calendar("Priya")
     radicale.put("Priya", "theirs", EVENT)

@@ -194,6 +194,7 @@ def test_rows_avoid_a_colleagues_busy_time_while_they_can(office, party):
     assert party.last_to(LUKAS).text.partition("\n")[2] == party.last_to(PRIYA).text.partition("\n")[2]
 
 
+@pytest.mark.slow
 def test_fifty_guests_pass_the_gate_and_fit_a_subject_line(office):
     guests = [f"guest{number}@firm{number}.example" for number in range(50)]
     mail = office.mail(DANA, guests, INTRODUCTION, cc=[AGENT])

@@ -146,7 +146,7 @@ def test_thanks_after_the_meeting_start_nothing(office):
 def test_someone_on_cc_who_is_named_later_becomes_a_guest(office):
     offer = office.introduce(cc=[PRIYA])
     sent = office.writes(DANA, [LUKAS], "Priya should attend too.", cc=[AGENT, PRIYA], after=offer)
-    assert [mail.to for mail in sent] == [[LUKAS], [PRIYA]]
+    assert [(mail.to, mail.rows) for mail in sent] == [([PRIYA], offer.rows)]
 
 
 def test_thanks_for_a_single_row_is_asked_about_once(office):
