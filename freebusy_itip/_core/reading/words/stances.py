@@ -121,7 +121,8 @@ def _carry_back(clause: Clause, after: Clause, links: tuple[str, ...]) -> None:
     starts_with_it = after.whens[0].start <= after.start + 2 and (
         after.whens[0].start <= after.first_verdict or after.first_verdict == after.start
     )
-    if starts_with_it and not _opens_with_group(after):
+    is_its_hours = after.link == ":" and after.stance is Stance.YES and not after.names(Days, Rows)
+    if is_its_hours or (starts_with_it and not _opens_with_group(after)):
         clause.stance = after.stance
     elif after.link == ":" or (
         after.link == "," and after.stance is Stance.NO and not clause.all(Rows) and not clause.all(Clock)

@@ -59,6 +59,7 @@ _STARTERS = frozenset(
         "short_weekday",
         "stage",
         "the",
+        "their_zone",
         "this_part",
         "time_of",
         "to",

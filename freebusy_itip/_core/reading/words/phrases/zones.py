@@ -43,6 +43,9 @@ def read_zone(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
         said = Said.WHEREABOUTS if cursor.follows("whereabouts") else Said.YOURS  # "I'm on your time"
         cursor.take("your_zone")
         return Zone(owners, said)
+    if after_clock and cursor.take("their_zone"):  # asked of the owner it is theirs, but told, whose?
+        is_owners = cursor.sentence.is_question and "other_person" not in cursor.sentence.tags
+        return Zone(owners, Said.YOURS) if is_owners else Zone(())
     if cursor.take("my_zone") or (after_clock and cursor.take("mine")):
         return Zone((), Said.MINE)
     return (
