@@ -173,7 +173,11 @@ def _is_taken_back(answer: Clause, clauses: list[Clause]) -> bool:
         return False
     explained = {id(c.sentence) for c in later if c.whens and c.stance is Stance.NO}
     unexplained = [c for c in later if id(c.sentence) not in explained or _follows_at_once(c, answer, later)]
-    return any(_objects(clause, answer) for clause in unexplained)
+    wordy = {id(c.sentence) for c in later if c.strange > 1 and c.sentence is not answer.sentence}
+    pointed = (
+        c for c in unexplained if id(c.sentence) not in wordy or c.negations or c.has("anaphor", "speaker")
+    )
+    return any(_objects(clause, answer) for clause in pointed)
 
 
 def _follows_at_once(clause: Clause, answer: Clause, later: list[Clause]) -> bool:

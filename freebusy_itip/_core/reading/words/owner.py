@@ -26,7 +26,10 @@ def owner_intent(message: Message, names_details: bool) -> Intent | Doubt:
     present = [c for c in message.clauses if c.stance is not Stance.ASIDE and not c.has("past", "farewell")]
     present += message.saying("invite")
     is_friendly = message.has("social")
-    if any(c.names(Clock) and c.sentence.is_question and not c.has("story") for c in message.unweighed):
+    if any(
+        c.names(Clock) and (c.sentence.is_question or c.has("meet", "meeting")) and not c.has("story")
+        for c in message.unweighed
+    ):
         return Intent.ABOUT_BOOKING
     if any(_names_the_booking(slot, message) for slot in message.slots):
         return Intent.ABOUT_BOOKING

@@ -190,7 +190,8 @@ def _set_figures_aside(clauses: list[Clause]) -> None:
         if clause.names(Days, Rows) and clause.stance is not Stance.ASIDE
     }
     idle = {id(clause.sentence) for clause in clauses if clause.strange} - dated
-    for clause in wanted[:last]:
+    is_answered = any(_is_lettered(clause) and clause.has("yes", "good") for clause in wanted)
+    for clause in [c for c in wanted if not c.sentence.is_question] if is_answered else wanted[:last]:
         if clause.names(Stray) and len(clause.phrases) == 1 and clause.has("counted"):  # "4 open points"
             clause.stance = Stance.ASIDE
         is_marked = any(
@@ -199,7 +200,7 @@ def _set_figures_aside(clauses: list[Clause]) -> None:
         if (
             id(clause.sentence) in idle
             and clause.names(Clock, Stray)
-            and (clause.is_assumed or not is_marked)
+            and ((clause.is_assumed and not is_answered) or not is_marked)
         ):
             clause.stance = Stance.ASIDE
 

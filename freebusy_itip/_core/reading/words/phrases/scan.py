@@ -74,6 +74,7 @@ _STARTERS = frozenset(
         "weeks_on",
         "which",
         "your_zone",
+        "zone_of",
         "zone",
         "place",
     ]

@@ -168,7 +168,7 @@ def _bare_place(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
     is_name = token.text in cursor.sentence.lexicon.listed("also_names")
     if (before_comma if is_name else cursor).follows("greeting", "sign_off"):  # "Hi Douglas"
         return None
-    if after_clock and cursor.take("in"):
+    if after_clock and (cursor.take("in") or cursor.take("zone_of")):
         cursor.take("the")
     elif not (after_clock or opens or token.raw[:1].isupper()):
         return None
