@@ -126,7 +126,9 @@ class Offer:
         is_fresh = refuses_all and not all(slot.clock for slot in specific or wanted)
         named = [] if is_fresh else [self._named(slot) for slot in specific or self._by_part(wanted)]
         unmatched = (slot.clause for slot, row in zip(specific, named, strict=False) if not row)
-        if any(clause.has("listed") and not clause.has("instead", "move") for clause in unmatched):
+        if any(
+            clause.has("listed") and not clause.sentence.tags & {"instead", "move"} for clause in unmatched
+        ):
             self._found.ask(Doubt.WHICH_ROW)  # "the Saturday slot", when there is none
         if not named or not all(named):
             return wanted

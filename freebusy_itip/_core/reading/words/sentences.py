@@ -60,9 +60,12 @@ def read_sentences(text: str) -> tuple[list[Sentence], Language | None]:
     """A sentence is read in the language of the whole text, unless it is plainly in another."""
     tokens = tokenize(text)
     usual = likeliest_lexicon(tokens)
+    dotted_dates = "dotted_dates" in usual.listed("habits")
     sentences = [
         Sentence.of(written, lexicons()[_language_of(written, margin=2) or usual.language])
-        for written in split_sentences(tokens, usual.listed("short_forms"), usual.listed("after_dot"))
+        for written in split_sentences(
+            tokens, usual.listed("short_forms"), usual.listed("after_dot"), dotted_dates
+        )
     ]
     return list(map(_without_numbering, sentences)), _language_of(tokens, margin=1)
 

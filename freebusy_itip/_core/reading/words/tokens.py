@@ -115,7 +115,7 @@ def _ends_in_hyphen(tokens: list[Token]) -> bool:
 
 
 def split_sentences(
-    tokens: list[Token], short_forms: Collection[str], after_ordinal: Collection[str]
+    tokens: list[Token], short_forms: Collection[str], after_ordinal: Collection[str], dotted_dates: bool
 ) -> Iterator[list[Token]]:
     """Each sentence, with the mark that ends it. Full stops and line breaks that end nothing are dropped."""
     sentence: list[Token] = []
@@ -126,8 +126,10 @@ def split_sentences(
             length, line_start = token.start - line_start, token.start
             if _is_wrapped(length, sentence, following):
                 continue
-        elif token.text == "." and sentence and _runs_on(sentence[-1], following, short_forms, after_ordinal):
-            continue
+        elif token.text == "." and sentence:
+            is_hour = sentence[-1].kind is Kind.NUMBER and len(sentence) > 1 and not dotted_dates
+            if _runs_on(sentence[-1], following, short_forms, () if is_hour else after_ordinal):
+                continue
         sentence.append(token)
         if token.text in (".", "!", "?", "\n"):
             if len(sentence) > 1:

@@ -51,7 +51,10 @@ def read_days(cursor: Cursor, scene: Scene) -> Days | None:
     bound = cursor.take_bound()
     if cursor.token().kind is not Kind.NUMBER and not cursor.sees(*_FIRST_WORDS):
         return None
-    first = cursor.attempt(lambda c: _numbered_run(c, scene, bound)) or _period(cursor, scene)
+    numbered = cursor.attempt(lambda c: _numbered_run(c, scene, bound))
+    if numbered and bound == "from":  # "from 15 to 17 November" has its end
+        return numbered
+    first = numbered or _period(cursor, scene)
     if first is None:
         return None
     if _is_origin(cursor, first, scene):
