@@ -13,6 +13,7 @@ from freebusy_itip._core.model.questions import Book, Dismiss, Reason
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span, hull
 from freebusy_itip._core.model.thread import Guest, Occasion
+from freebusy_itip._core.writing.names import listed
 from freebusy_itip._core.writing.notes import NO_PROOF
 
 REASONS = {Obstacle.OUTSIDE_HOURS: Reason.OUTSIDE_HOURS, Obstacle.SHORT_NOTICE: Reason.SHORT_NOTICE}
@@ -62,7 +63,15 @@ def _on_fit(turn: Turn, span: Span, who: Person | None, said: str) -> None:
     if turn.thread.search:
         hold_only(turn, [span], until=min(turn.now + QUESTION_LASTS, span.end))
     caveat = NO_PROOF if turn.booking and who and not turn.proven else ""
-    ask_owner(turn, reason, Book(span), said, caveat, who=who, when=span)
+    ask_owner(turn, reason, Book(span), said, caveat, _unasked(turn, span, who), who=who, when=span)
+
+
+def _unasked(turn: Turn, span: Span, who: Person | None) -> str:
+    """The owner's yes to one guest's wish moves the others too."""
+    others = [g.person for g in turn.thread.attending if g.person != who and span not in g.accepted]
+    if not (turn.booking and who and others and turn.thread.has_several):
+        return ""
+    return f"It would move for {listed(others)} too, who did not ask for that time."
 
 
 def _why_wait(turn: Turn, span: Span, *, by_all: bool) -> Reason | None:

@@ -22,7 +22,7 @@ def on_counter(turn: Turn, guest: Guest, span: Span, said: str) -> None:
         _refuse_alone(turn, guest)
     else:
         if turn.thread.open_counter != guest.address:
-            refuse_counter(turn)  # one is open at a time
+            refuse_counter(turn, "another_proposal")  # one is open at a time
         turn.thread = replace(turn.thread, open_counter=guest.address)
         on_request(turn, guest, [span], said)
 
@@ -72,5 +72,5 @@ def _refuse_alone(turn: Turn, guest: Guest) -> None:
     """The poll goes on, and so does the COUNTER that began it."""
     first = turn.thread.open_counter
     turn.thread = replace(turn.thread, open_counter=guest.address)
-    refuse_counter(turn)
+    refuse_counter(turn, "another_proposal")
     turn.thread = replace(turn.thread, open_counter=None if first == guest.address else first)

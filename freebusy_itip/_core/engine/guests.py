@@ -10,6 +10,7 @@ from freebusy_itip._core.engine.speakers import add_copied, add_guests
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import GuestSaid
+from freebusy_itip._core.model.people import share_organisation
 from freebusy_itip._core.model.questions import Believe, Book, MakeOffer, Reason
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.rules import Tier
@@ -125,8 +126,20 @@ def _on_overheard_answer(turn: Turn, guest: Guest, said: GuestSaid) -> None:
         ask_owner(turn, Reason.ANSWER_OVERHEARD, action, quoted(said.excerpt), who=guest.person)
 
 
+def _most_likely_for(turn: Turn, said: GuestSaid) -> Guest:
+    """The guest whose mail they answer, or else one of their organisation."""
+    thread, origin = turn.thread, said.origin
+    offer, cited = thread.offer(said.offer), origin.route.references if origin.route else ()
+    sent = zip(offer.readers, offer.mails, strict=False) if offer else ()
+    answered = {reader for reader, mail in sent if mail in cited}
+    return max(
+        thread.guests,
+        key=lambda g: (g.address in answered, share_organisation(g.address, origin.who.address)),
+    )
+
+
 def _on_unknown_sender(turn: Turn, said: GuestSaid) -> None:
-    sender, guest = said.origin.who, turn.thread.guests[0]
+    sender, guest = said.origin.who, _most_likely_for(turn, said)
     if said.overheard or turn.thread.paused or said.reading.intent is Intent.SOCIAL:
         turn.record(f"{sender.address}, who is not a guest, wrote; there was nothing to answer.")
     else:

@@ -84,11 +84,11 @@ def counter_refusal_for(turn: Turn, guest: Guest) -> CalendarPart | None:
     return make_itip(Method.DECLINECOUNTER, booking, turn.now, instances=[instance])
 
 
-def refuse_counter(turn: Turn) -> None:
+def refuse_counter(turn: Turn, lead: str = "stays") -> None:
     for guest in turn.thread.guests:
         if (part := counter_refusal_for(turn, guest)) and turn.booked:
             writer = writer_for(turn, guest, guest.person)
-            send(turn, guest, writer.about(turn.booked, writer.say("stays")), to=guest.person, calendar=part)
+            send(turn, guest, writer.about(turn.booked, writer.say(lead)), to=guest.person, calendar=part)
 
 
 def send_acceptance(turn: Turn, booking: Booking, first: Span, but_not: Sequence[Span]) -> None:

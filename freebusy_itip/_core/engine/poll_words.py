@@ -24,12 +24,14 @@ from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span, subtract
 from freebusy_itip._core.model.thread import Guest, Occasion
+from freebusy_itip._core.reading.adding import adds_rows
 from freebusy_itip._core.writing.notes import quoted
 
 Handler = Callable[[Turn, Guest, GuestSaid], None]
 
 _LEAVES = {Intent.CANCEL, Intent.DECLINE}
 _OTHER_TIMES = {Intent.PROPOSE, Intent.RESCHEDULE, Intent.NONE_FIT, Intent.ASK_TIMES}
+_WORDS_OF_THANKS = 3
 _MOST_PROPOSED = 32  # of the starts in a range such as "any time next week"
 
 
@@ -42,12 +44,19 @@ def answer(turn: Turn, guest: Guest, said: GuestSaid) -> None:
         handler(turn, guest, said)
         if reading.has_question or (reading.minutes and reading.minutes * 60 != turn.length.total_seconds()):
             _pass_on(turn, guest, said)
+    elif turn.booking and not guest.attends and reading.intent not in _LEAVES and _may_be_back(said):
+        _pass_on(turn, guest, said)
     else:
         guest_words.answer(turn, guest, said)
 
 
 def names_rows(reading: Reading) -> bool:
     return bool(reading.picks or reading.maybes or reading.refusals)
+
+
+def _may_be_back(said: GuestSaid) -> bool:
+    """To a booked guest "I can make it" is small talk. From one who had dropped out it is news."""
+    return len(said.excerpt.split()) > _WORDS_OF_THANKS or said.reading.intent is not Intent.SOCIAL
 
 
 def _handler(turn: Turn, guest: Guest, said: GuestSaid) -> Handler | None:
@@ -80,14 +89,15 @@ def _handler_once_booked(turn: Turn, guest: Guest, said: GuestSaid) -> Handler |
 
 
 def _on_rows(turn: Turn, guest: Guest, said: GuestSaid) -> None:
-    """A yes makes a whole answer. Without one, they keep what they said of the rows that they pass over."""
+    """A yes makes a whole answer. Without one, or after "C too", what they said of other rows stands."""
     reading, offer = said.reading, turn.thread.offer(said.offer)
     yes, maybe, no = (_spans(turn, said, one) for one in (reading.picks, reading.maybes, reading.refusals))
     if not offer or not (yes or maybe or no):
         _show_rows(turn, guest, said, Occasion.WHICH_ROW if offer else Occasion.WHICH_OFFER)
         return
     others = [row.span for row in offer.rows if row.span not in (*yes, *maybe, *no)]
-    no += [span for span in others if yes or (maybe and not poll.has_answered(guest, span))]
+    replaces = yes and not adds_rows(said.excerpt)
+    no += [span for span in others if replaces or ((yes or maybe) and not poll.has_answered(guest, span))]
     proposed = [] if yes else _times(turn, guest, said)
     _note(turn, guest, said, [*yes, *proposed], maybe, [*no, *(others if proposed and not maybe else ())])
 
@@ -160,6 +170,8 @@ def _on_late_answer(turn: Turn, guest: Guest, said: GuestSaid) -> None:
         turn.record(f"{guest.address} answered after the booking; told them the time.")
         writer = writer_for(turn, guest)
         send(turn, guest, writer.about(turn.booked, writer.say("already_booked")))
+        if guest.required and not adds_rows(said.excerpt):  # they may no longer be able to come
+            _pass_on(turn, guest, said)
     else:
         _pass_on(turn, guest, said)
 
