@@ -1,4 +1,5 @@
 import json
+import sys
 from contextlib import closing
 
 import pytest
@@ -194,3 +195,15 @@ def test_a_mailbox_without_a_sent_folder_fails(doctor, configure, dovecot, monke
     findings = doctor()
     assert failures(findings) == ["IMAP"]
     assert "mail.sent_folder" in findings["IMAP"]
+
+
+def test_a_public_address_without_the_web_extra_is_named(fake_office, monkeypatch):
+    def first_finding():
+        with closing(examine(fake_office.folder / "freebusy.toml", with_mail=False, wait=0)) as findings:
+            return next(findings)
+
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    assert not first_finding().failed
+    fake_office.configure({"web": {"url": "https://meet.example.org"}})
+    assert first_finding().failed
+    assert "needs uvicorn" in first_finding().detail

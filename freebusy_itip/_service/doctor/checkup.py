@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from freebusy_itip._adapters.accounts import AppriseAccount, CalendarAccount, MailServer, Secret
@@ -22,6 +23,7 @@ from freebusy_itip._service.workplace import Clock
 
 _LOOK_EVERY = 1.0  # seconds
 _SENT_COPY_LAG = 20.0  # a mail app saves its copy only after it has sent the mail
+_WEB_EXTRA = ("anyio", "markupsafe", "starlette", "uvicorn")
 _NOT_SENDING = "Nothing is sent with --no-mail."
 
 
@@ -34,11 +36,20 @@ def examine(path: Path, clock: Clock | None = None, *, with_mail: bool, wait: fl
         yield from (_waits_for(Check.SETTINGS, check) for check in Check if check is not Check.SETTINGS)
         return
     with closing(desk):
-        yield Finding(Check.SETTINGS, Status.OK, str(path))
+        yield attempt(Check.SETTINGS, partial(_usable, desk.workplace.settings, path))
         checkup = Checkup(desk)
         yield from checkup.calendars()
         yield from checkup.sending(with_mail=with_mail)
         yield checkup.proof(wait)
+
+
+def _usable(settings: Settings, path: Path) -> str:
+    if settings.public_url and (missing := [name for name in _WEB_EXTRA if not find_spec(name)]):
+        raise Failed(
+            f"web.url is set, but the guest page needs {', '.join(missing)}. Install freebusy"
+            ' with its web extra (pip install ".[web]"), or set web.url = "off".'
+        )
+    return str(path)
 
 
 class Checkup:
