@@ -120,6 +120,11 @@ class Clause:
         nouns = {*self.strange_at, *map(self.cues.get, ("venue", "business", "thing"))}
         if any(self.sentence.tokens[p.end].joint == "'" for p in self.whens if p.end + 1 in nouns):
             return True  # "Tuesday's audit"
+        if any(
+            isinstance(p.meaning, Clock) and "thing" in Cursor(self.sentence, p.end).marks()
+            for p in self.whens
+        ):
+            return True  # "the 6.50 ferry"
         subject = (
             self.start
             if self.cues.get("business") == self.start
