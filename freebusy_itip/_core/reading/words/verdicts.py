@@ -76,7 +76,11 @@ def _is_deadline(clause: Clause) -> bool:
     is_by = bool(dated) and all(isinstance(p.meaning, Days) and p.meaning.wide for p in dated)
     is_by = is_by and all("deadline" in clause.sentence.marks[p.start] for p in dated)
     is_ours = clause.has("meet", "meeting", "take", "ask", "agent")
-    return is_by and not is_ours and bool(clause.strange or "business" in clause.sentence.tags)
+    return (
+        is_by
+        and not is_ours
+        and bool(clause.strange or clause.names(Clock) or "business" in clause.sentence.tags)
+    )
 
 
 def _sounds_out(clause: Clause) -> bool:

@@ -10,7 +10,7 @@ _NUMERIC = re.compile(r"(\d\d?)([./])(\d\d?)(?:\2(\d\d|20\d\d))?")
 _ISO = re.compile(r"(20\d\d)-(\d\d)-(\d\d)")
 _RECENT = timedelta(120)  # a date with no year that went by this lately is past, and not next year's
 _YEAR = timedelta(366)
-_MOST_ROWS = 3
+_MOST_ROWS = 6
 _SOON = timedelta(14)
 _CLOCK_TAGS = ("roughly", "meridiem", "oclock", "unit", "minutes_after_hour")
 
