@@ -19,6 +19,7 @@ from freebusy_itip._core.engine import (
     plans,
     reminders,
     self_test,
+    tally,
 )
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.post import ask_owner, drop_superseded_mail, tell_owner
@@ -69,6 +70,7 @@ def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
             turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
         (_handle if given in inputs else _handle_late)(turn, given)
     turn.approved = False
+    tally.count_what_waited(turn)
     # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
     if not any(isinstance(given, told.Adopt) for given in inputs):
         clock.lapse(turn)

@@ -135,7 +135,7 @@ def _note(
     turn.record(f"{guest.address} answered: {_summary(turn, yes, maybe, no)}.")
     round_before = turn.search.rows
     turn.set_search(turn.search)
-    tally.count(turn, yes)
+    tally.count_when_all_are_heard(turn, yes)
     if not is_whole and round_before == turn.search.rows and poll.possible(turn) and not turn.thread.decision:
         for unclear in poll.silent(turn, [guest]):  # "not B" says nothing of A and C
             clarifying.show_rows_again(turn, unclear, said, Occasion.WHICH_ROW)

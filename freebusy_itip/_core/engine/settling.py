@@ -7,6 +7,7 @@ from functools import reduce
 
 from freebusy_itip._core.model.inputs import GuestSaid, Input, OwnerInput, TakeBack
 from freebusy_itip._core.model.reading import Intent
+from freebusy_itip._core.reading.adding import adds_rows
 
 _ADDS_NOTHING = {Intent.SOCIAL, Intent.STATE_ZONE, Intent.WILL_SEND_INVITE}
 
@@ -42,6 +43,11 @@ def _read_together(mails: Sequence[GuestSaid]) -> GuestSaid:
             will_invite=main.reading.will_invite or other.reading.will_invite,
             has_question=main.reading.has_question or other.reading.has_question or aside,
         )
+        if reading.picks and earlier.offer == later.offer and adds_rows(later.excerpt):
+            kept = (
+                pick for pick in earlier.reading.picks if pick not in (*reading.refusals, *reading.maybes)
+            )
+            reading = replace(reading, picks=tuple(dict.fromkeys([*kept, *reading.picks])))
         origin = replace(later.origin, proven=main.origin.proven)
         excerpt = f"{earlier.excerpt} … {later.excerpt}"
         return replace(

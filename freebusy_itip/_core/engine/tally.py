@@ -10,7 +10,7 @@ from freebusy_itip._core.engine.invitations import tell_all_it_stays
 from freebusy_itip._core.engine.post import QUESTION_LASTS, ask_owner, drop_decision, tell_owner
 from freebusy_itip._core.engine.slot_search import MOST_ROWS, WIDER_DAY, find_slots, suits
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.model.inputs import OwnerChangesGuests
+from freebusy_itip._core.model.inputs import GuestSaid, OwnerChangesGuests
 from freebusy_itip._core.model.people import Origin, Person
 from freebusy_itip._core.model.questions import Book, Reason, Retry
 from freebusy_itip._core.model.spans import Span
@@ -21,6 +21,7 @@ from freebusy_itip._core.writing.notes import News
 
 def count(turn: Turn, preferred: Sequence[Span] = ()) -> None:
     """`preferred` settles what nothing else does."""
+    turn.uncounted = None
     _drop_outdated_question(turn)
     if poll.dropped_out(turn):
         ask_whether_to_go_on(turn)
@@ -34,6 +35,19 @@ def count(turn: Turn, preferred: Sequence[Span] = ()) -> None:
         _on_maybes(turn, poll.ranked(turn, possible)[0])
     else:
         next_round(turn)
+
+
+def count_when_all_are_heard(turn: Turn, preferred: Sequence[Span]) -> None:
+    """A mail that settled with this one may take back the yes that it would book on."""
+    if any(isinstance(given, GuestSaid) for given, _ in turn.queue):
+        turn.uncounted = list(preferred)
+    else:
+        count(turn, preferred)
+
+
+def count_what_waited(turn: Turn) -> None:
+    if turn.uncounted is not None and turn.search.rows and not turn.thread.paused:
+        count(turn, turn.uncounted)
 
 
 def next_round(turn: Turn) -> None:

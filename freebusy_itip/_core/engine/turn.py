@@ -44,6 +44,7 @@ class Turn:
         self.question_notes: set[str] = set()
         self.story: list[str] = []
         self.queue: deque[tuple[Input, bool]] = deque()
+        self.uncounted: list[Span] | None = None  # the yeses of a poll whose count waits for the queue
         # Of the input in hand:
         self.approved = False  # it is the owner's word, or has their yes
         self.origin: Origin | None = None  # if a guest sent it
