@@ -1,0 +1,89 @@
+"""Answers that change, cross, or come from somebody else."""
+
+from datetime import timedelta
+
+import pytest
+
+from freebusy_itip._core.reading.adding import adds_rows
+from tests.several.party import gist
+from tests.support.people import DANA, LUKAS, PRIYA, jan
+
+
+@pytest.fixture
+def office(fake_office):
+    return fake_office
+
+
+def settle_together(office, party, *answers):
+    for guest, words in answers:
+        office.desk.receive(office.reply(guest, party.last_to(guest), words).as_bytes())
+        office.now -= timedelta(minutes=4, seconds=50)
+    office.wait(minutes=15)
+
+
+@pytest.mark.parametrize("words", ["C works too", "C also works for me", "C passt auch.", "C también."])
+def test_a_row_that_works_too_keeps_the_earlier_yes(office, party, words):
+    rows = party.begin(LUKAS, PRIYA)
+    party.says(LUKAS, "A")
+    party.says(LUKAS, words)
+    party.says(PRIYA, "A")
+    assert office.booked() == [rows[0]]
+
+
+@pytest.mark.parametrize(
+    "words", ["A is too early, C works", "Also dann C", "C. You too!", "I can also only do C", "C instead"]
+)
+def test_a_correction_adds_nothing(words):
+    assert not adds_rows(words)
+
+
+def test_a_stranger_who_answers_one_guests_mail_is_taken_for_that_guests_helper(office, party):
+    rows = party.begin(LUKAS, PRIYA)
+    (question,) = office.replies("desk@elsewhere.example", party.last_to(PRIYA), "B works")
+    assert "Priya Nair" in question["Subject"]
+    office.approve()
+    party.says(LUKAS, "B")
+    assert office.booked() == [rows[1]]
+
+
+def test_the_owner_hears_of_a_required_guest_who_picks_another_row_too_late(office, party):
+    start = party.book(LUKAS, PRIYA)
+    sent = office.replies(LUKAS, office.sent_to(LUKAS)[0], "Actually only C works")
+    assert (gist(sent), office.booked()) == ([(LUKAS, None), (DANA, None)], [start])
+
+
+def test_the_owner_hears_of_a_guest_who_can_come_after_all(party):
+    party.book(LUKAS, PRIYA)
+    party.says(LUKAS, "I have to cancel")
+    assert party.says(LUKAS, "Thanks!") == []
+    (note,) = party.says(LUKAS, "Actually I can make it after all.")
+    assert (note.to, "after all" in note.text) == ([DANA], True)
+
+
+def test_crossing_counters_are_told_truly_to_the_guest_and_the_owner(party):
+    party.book(LUKAS, PRIYA)
+    party.counters(LUKAS, jan(20, "11:00"))
+    refusal, question = party.counters(PRIYA, jan(21, "11:00"))
+    assert "Another time has also been proposed" in refusal.text
+    assert "It would move for Lukas Brunner too" in question.text
+
+
+def test_a_yes_that_is_taken_back_while_anothers_settles_books_nothing_on_it(office, party):
+    rows = party.begin(LUKAS, PRIYA)
+    party.says(LUKAS, "A")
+    settle_together(office, party, (PRIYA, "A or C"), (LUKAS, "Sorry, C instead"))
+    assert (office.booked(), len(office.sent_to(LUKAS, "REQUEST"))) == ([rows[2]], 1)
+
+
+def test_small_talk_that_settles_with_the_last_answer_does_not_hold_it_up(office, party):
+    rows = party.begin(LUKAS, PRIYA)
+    party.says(LUKAS, "A")
+    settle_together(office, party, (PRIYA, "A"), (LUKAS, "Thanks!"))
+    assert office.booked() == [rows[0]]
+
+
+def test_a_row_that_is_added_while_the_first_settles_keeps_both(office, party):
+    rows = party.begin(LUKAS, PRIYA)
+    settle_together(office, party, (LUKAS, "A"), (LUKAS, "C works too"))
+    party.says(PRIYA, "A")
+    assert office.booked() == [rows[0]]
