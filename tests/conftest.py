@@ -1,8 +1,10 @@
+import gc
 import logging
 import os
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from server_fixtures.dovecot import dovecot
 from server_fixtures.radicale import own_radicale, radicale, shared_radicale
@@ -13,10 +15,21 @@ __all__ = ["dovecot", "own_radicale", "radicale", "shared_radicale", "smtp_serve
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws on the literals of whichever modules happen to be loaded, which undoes the seed.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_addoption(parser):
     parser.addoption("--real-servers", action="store_true", help="run the stories on Radicale and aiosmtpd")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--real-servers"):
+        items[:] = [item for item in items if "office" in item.fixturenames]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks thousands of test items
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 
 def test_a_scene_stands_alone_though_it_goes_on_from_another(command):
     shown = command("--now", "2027-10-31T23:30-07:00", "demo", "Booking")  # America's clocks go back last
@@ -30,6 +32,7 @@ def test_scenes_cannot_be_mixed_with_play(command):
     assert command("demo", "travel", "--play").status == 64
 
 
+@pytest.mark.slow
 def test_the_demo_plays_piped_replies_on_an_ascii_terminal():
     done = subprocess.run(
         [sys.executable, "-m", "freebusy_itip", "demo", "--play"],

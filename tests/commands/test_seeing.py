@@ -17,6 +17,8 @@ from freebusy_itip._service.steps import Steps
 from tests.support.office import PRIVATE_TITLE
 from tests.support.people import DANA, LUKAS, MUM, PRIYA, jan, vcalendar
 
+pytestmark = pytest.mark.slow
+
 OAKLAND = "LOCATION:Quokka Clinic\\, Oakland"
 TRAVEL = {"travel.places": {"Oakland": 40}}
 AWAY = {

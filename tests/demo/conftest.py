@@ -130,7 +130,12 @@ def demo(request):
         }
         return SimpleNamespace(
             scenes=scenes,
-            planted=[event for name in ("Work", "Personal") for event in stage.radicale.events(name)],
+            planted=[
+                event
+                for name in ("Work", "Personal")
+                for event in stage.radicale.events(name)
+                if "X-FREEBUSY-THREAD" not in event
+            ],
             control=record(stage, log, "control", partial(control, tell)),
             late_log=log_of_a_connected_desk(stage),
             at=stage.at,

@@ -6,6 +6,8 @@ import pytest
 
 from tests.demo.markers import CONTROL_GUEST, CONTROL_WORDS, MARKERS, found_in
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_event_of_danas_has_every_marker(demo):
     assert {type(event.start).__name__ for event in demo.planted} == {"date", "datetime"}

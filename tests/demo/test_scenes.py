@@ -4,9 +4,13 @@ import re
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from freebusy_itip._core.engine.gate import Refusal
 from freebusy_itip._frontends.demo.cast import DANA, JUNE, LUKAS, OMAR, PRIYA, ROSA, STRANGER, THU, ZONE
 from tests.support.mail import answers_in
+
+pytestmark = pytest.mark.slow
 
 HELD, BOOKED = "TENTATIVE", "CONFIRMED"
 

@@ -13,6 +13,8 @@ from server_fixtures.ports import free_port
 from tests.setup.conftest import DANA, NOW
 from tests.support.mail import written
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def doctor(command, connected, radicale):

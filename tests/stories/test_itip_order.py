@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import icalendar
+import pytest
 import recurring_ical_events
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,6 +15,8 @@ from tests.support.office import Office
 from tests.support.people import DANA, LUKAS, PRIYA, ROSA, jan
 from tests.vectors.conversation import MEETING, WEEKLY, Stage
 from tests.vectors.formats import Step
+
+pytestmark = pytest.mark.slow
 
 KIM = "kim@harbour.example"  # never answers, so a guest always remains
 OCCURRENCES = [MEETING, "27 Jan 10:00", "3 Feb 10:00"]

@@ -17,6 +17,8 @@ from tests.support.mail import AUTHSERV
 from tests.support.office import INTRODUCTION, Office, toml
 from tests.support.people import DANA, LUKAS, NAMES, jan
 
+pytestmark = pytest.mark.slow
+
 LUKAS_AGENT = "lukas+agent@alpen.example"
 LATER, LATEST = jan(20, "11:00"), jan(21, "10:00")
 MOST_MAILS = 40

@@ -10,6 +10,8 @@ from server_fixtures.ports import free_port
 from tests.support.office import INTRODUCTION, PRIVATE_TITLE
 from tests.support.people import AGENT, DANA, LUKAS, PRIYA, SAM, jan
 
+pytestmark = pytest.mark.slow
+
 WATCHING = "Watching the mailbox from now on"
 LOG_LINE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d{4} (INFO|WARNING) +\S.*")
 

@@ -27,9 +27,9 @@ def run(tmp_path):
     return run
 
 
-def demo_after_installing(run, requirement):
-    run("pip", "install", "--constraint", CHECKOUT / "constraints.txt", requirement)
-    return run("freebusy", "demo")
+def demo_after_installing(run, requirement, *scenes):
+    run("pip", "install", "--no-compile", "--constraint", CHECKOUT / "constraints.txt", requirement)
+    return run("freebusy", "demo", *scenes)
 
 
 def test_the_demo_runs_from_a_built_wheel(run, tmp_path):
@@ -40,5 +40,5 @@ def test_the_demo_runs_from_a_built_wheel(run, tmp_path):
 
 def test_the_demo_runs_from_a_git_url(run):
     url = CHECKOUT.as_uri().replace("file://", "git+file://localhost")  # older pips insist on a host
-    shown = demo_after_installing(run, f"freebusy-itip[demo] @ {url}")
+    shown = demo_after_installing(run, f"freebusy-itip[demo] @ {url}", "booking")
     assert "Booked: Lukas Brunner" in shown

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+pytestmark = pytest.mark.slow
+
 SKIPPING = """
 import pytest
 
