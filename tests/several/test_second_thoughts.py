@@ -87,3 +87,13 @@ def test_a_row_that_is_added_while_the_first_settles_keeps_both(office, party):
     settle_together(office, party, (LUKAS, "A"), (LUKAS, "C works too"))
     party.says(PRIYA, "A")
     assert office.booked() == [rows[0]]
+
+
+def test_any_guests_low_tier_on_the_allowlist_holds_for_the_meeting(office, party):
+    office.configure({"allowlist": {PRIYA: 1}}, tier=2)
+    rows = party.begin(LUKAS, PRIYA)
+    party.says(LUKAS, "A")
+    party.says(PRIYA, "A")
+    assert office.booked() == []
+    office.desk.approve(office.thread)
+    assert office.booked() == [rows[0]]

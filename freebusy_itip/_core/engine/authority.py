@@ -15,6 +15,14 @@ def tier_of(thread: Thread, rules: Rules, people: Mapping[str, Acquaintance]) ->
         return Tier.MANAGE
     if not thread.guests:
         return None
+    tier = _tier_of_first_guest(thread, rules, people)
+    listed = [
+        rules.allowlist[guest.address] for guest in thread.attending if guest.address in rules.allowlist
+    ]
+    return None if tier is None else min([tier, *listed])
+
+
+def _tier_of_first_guest(thread: Thread, rules: Rules, people: Mapping[str, Acquaintance]) -> Tier | None:
     first = thread.guests[0].address  # whoever they add counts as introduced on this thread
     if first in rules.allowlist:
         return rules.allowlist[first]
