@@ -151,7 +151,7 @@ def split_clauses(sentence: Sentence, scene: Scene) -> Iterator[Clause]:
                 yield from _closed(clause, at)
                 clause, link_end = Clause(sentence, at, _stronger(clause, link[0])), link[1]
             known_end = max(known_end, link[1])
-        noun = _verb_as_noun(Cursor(sentence, at))
+        noun = None if at == phrase_end else _verb_as_noun(Cursor(sentence, at))  # row A is no article
         marks = {tag: mark for tag, mark in marks.items() if mark.end > phrase_end and tag != noun}
         rivals_end = _note_cues(clause, at, {tag: mark.end for tag, mark in marks.items()}, rivals_end)
         known_end = max([known_end, phrase_end, *(mark.end for mark in marks.values())])

@@ -8,11 +8,13 @@ from typing import TypeVar
 from freebusy_itip._core.model.reading import Doubt, Intent, Reading
 from freebusy_itip._core.reading.words.chat import asks_something_else
 from freebusy_itip._core.reading.words.clauses import Stance
-from freebusy_itip._core.reading.words.context import Context
+from freebusy_itip._core.reading.words.context import Context, Scene
 from freebusy_itip._core.reading.words.guest import guest_intent
 from freebusy_itip._core.reading.words.letter import without_signature
 from freebusy_itip._core.reading.words.message import Message, TooCrowded, take_apart
 from freebusy_itip._core.reading.words.owner import owner_intent
+from freebusy_itip._core.reading.words.phrases.rows import Rows
+from freebusy_itip._core.reading.words.phrases.scan import scan
 from freebusy_itip._core.reading.words.sentences import read_sentences
 from freebusy_itip._core.reading.words.title import split_title
 from freebusy_itip._core.reading.words.tokens import plain
@@ -51,6 +53,13 @@ def read_words(text: str, context: Context) -> Reading:
         return Reading(Intent.OTHER, language)
     reading = _owners(message, body, title) if context.from_owner else _guests(message, body)
     return replace(reading, language=language, title=title)
+
+
+def names_a_row(text: str, context: Context) -> bool:
+    """Whatever is said of it: "B floats" does, and "A pity" does not."""
+    scene = Scene(context, context.shown_zone)
+    phrases = (phrase for sentence in read_sentences(plain(text))[0] for phrase in scan(sentence, scene))
+    return any(isinstance(phrase.meaning, Rows) for phrase in phrases)
 
 
 def _is_a_mailing(text: str, context: Context) -> bool:
