@@ -1,7 +1,7 @@
 """Reasons not to act on what a message seems to say: hedges, conditions, second thoughts."""
 
 from collections import defaultdict
-from itertools import dropwhile, pairwise, zip_longest
+from itertools import dropwhile, zip_longest
 
 from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
@@ -42,8 +42,7 @@ def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:
         return Doubt.WHICH_TIME
     if not (found.picks or found.proposes):
         return None
-    is_shaky = (found.picks or found.times) and _rests_on_little(wanted, clauses)
-    if is_shaky or any(_may_replace(one, other, clauses) for one, other in pairwise(wanted)):
+    if (found.picks or found.times) and _rests_on_little(wanted, clauses):
         return Doubt.UNEXPLAINED
     is_twice = len(found.times) > 1 or any(c.stance is Stance.UNKNOWN and c.names(Clock) for c in clauses)
     if is_twice and any(c.has("restating") and c.all(Clock) and not c.all(Days) for c in wanted):
@@ -66,15 +65,6 @@ def _rests_on_little(wanted: list[Clause], clauses: list[Clause]) -> bool:
     )
     unweighed = [c for c in clauses if c.stance is Stance.UNKNOWN and c.names(Rows, Clock)]
     return bool(unweighed) and (is_assumed or any(clause.has("correction") for clause in unweighed))
-
-
-def _may_replace(one: Clause, other: Clause, clauses: list[Clause]) -> bool:
-    """In "A. Sorry, misread it, B", the second bare answer may be instead of the first."""
-    is_alike = any(one.names(kind) and other.names(kind) for kind in (Rows, Clock))
-    if not (is_alike and other.is_assumed) or other.link in ("and", "or") or other.has("also", "likewise"):
-        return False
-    between = clauses[clauses.index(one) + 1 : clauses.index(other)]
-    return any(clause.stance in (Stance.UNKNOWN, Stance.ASIDE) and not clause.phrases for clause in between)
 
 
 def _has_stray_time(clause: Clause, found: Findings) -> bool:

@@ -1,7 +1,7 @@
 """A message taken apart: its clauses, its slots, its zone, and what they come to."""
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 
 from freebusy_itip._core.model.reading import Doubt
 from freebusy_itip._core.reading.words.clauses import Clause, Stance, split_clauses
@@ -150,9 +150,6 @@ def _reconcile(found: Findings, stated: StatedZone) -> None:
     ruled_out = set(found.not_days)
     if stated.conflict or (stated.unknown and found.times and not found.picks):
         found.ask(Doubt.WHICH_ZONE)
-    points = {each.start for each in found.times if each.end is None}
-    if any(start + timedelta(hours=12) in points for start in points):  # "4am. I mean 4pm"
-        found.ask(Doubt.WHICH_TIME)
     times = [each for each in found.times if each.start.date() not in ruled_out]
     days = [day for day in found.days if day not in ruled_out]
     if not found.names_a_day and any(each.start.date() in days for each in times):

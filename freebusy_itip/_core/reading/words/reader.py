@@ -9,6 +9,7 @@ from freebusy_itip._core.model.reading import Doubt, Intent, Reading
 from freebusy_itip._core.reading.words.chat import asks_something_else
 from freebusy_itip._core.reading.words.clauses import Stance
 from freebusy_itip._core.reading.words.context import Context, Scene
+from freebusy_itip._core.reading.words.evidence import if_borne_out
 from freebusy_itip._core.reading.words.guest import guest_intent
 from freebusy_itip._core.reading.words.letter import without_signature
 from freebusy_itip._core.reading.words.message import Message, TooCrowded, take_apart
@@ -88,7 +89,7 @@ def _is_agreed(message: Message) -> bool:
 
 def _guests(message: Message, body: str) -> Reading:
     has_link = bool(_BOOKING_LINK.search(body) or message.has("booking_link"))
-    verdict = guest_intent(message)
+    verdict = if_borne_out(guest_intent(message), message)
     if has_link and not (message.found.picks or message.found.proposes or verdict is Intent.CANCEL):
         verdict = Intent.OTHER
     return replace(

@@ -198,7 +198,8 @@ def _place(cursor: Cursor, scene: Scene, any_case: bool = False) -> tuple[str, .
     narrower = cursor.attempt(_qualifier)
     if narrower is None:
         return zones
-    return shared(zones, narrower, scene.context.sent) or narrower
+    is_code = len(cursor.token(-1).raw) == 2  # "WA" is also Western Australia
+    return shared(zones, narrower, scene.context.sent) or (zones + narrower if is_code else narrower)
 
 
 def _qualifier(cursor: Cursor) -> tuple[str, ...] | None:
