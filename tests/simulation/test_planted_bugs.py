@@ -9,6 +9,7 @@ from freebusy_itip._core.engine import decide
 from freebusy_itip._core.model.effects import DeleteEvent, PutHold, SendMail
 from freebusy_itip._core.model.errors import TryLater
 from freebusy_itip._core.model.spans import subtract
+from freebusy_itip._service import last_look
 from freebusy_itip._service.calendar_writer import CalendarWriter
 from freebusy_itip._service.courier import Courier
 from freebusy_itip._service.intake import Intake
@@ -26,6 +27,8 @@ def wrap(monkeypatch, owner, name):
 
 
 def a_time_that_is_held_is_taken_to_be_free(monkeypatch):
+    monkeypatch.setattr(last_look, "_missed_around", lambda *_: [])  # a second guard, which would hide it
+
     @wrap(monkeypatch, Steps, "_decide")
     def _(decide_step, steps, thread, inputs, facts):
         def fetch(need, also_in):
