@@ -25,6 +25,7 @@ from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.rows import ROW_LINE
 from freebusy_itip._service.alerts import Alerts
 from freebusy_itip._service.calendar_writer import CalendarWriter, Overtaken
+from freebusy_itip._service.counters import withdrawn_counters
 from freebusy_itip._service.drags import superseded, updates_for_drags
 from freebusy_itip._service.focus_writer import write_focus
 from freebusy_itip._service.steps import Steps, describe
@@ -72,10 +73,10 @@ class Courier:
         updates = updates_for_drags(self._store, thread_id, jobs)
         if updates and self._is_edited_again(thread_id, updates[-1].revision):
             return []
-        outdated = superseded(updates, jobs)
+        outdated = superseded(updates, jobs) + withdrawn_counters(self._store, thread_id, jobs)
         for job in outdated:
             with self._store.database.transaction():
-                self._drop(thread_id, job, Verdict.DISCARDED, "a later update replaces it")
+                self._drop(thread_id, job, Verdict.DISCARDED, "it is out of date")
         return [job for job in jobs if job not in outdated]
 
     def _is_edited_again(self, thread_id: str, revision: int) -> bool:
