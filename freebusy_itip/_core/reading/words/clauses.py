@@ -207,7 +207,9 @@ def _verb_as_noun(cursor: Cursor) -> str | None:
 
 def _is_empty(clause: Clause) -> bool:
     return not (
-        clause.phrases or clause.strange or clause.cues.keys() - {*_LINKS, "filler", "to", "of", "apology"}
+        clause.phrases
+        or clause.strange
+        or clause.cues.keys() - {*_LINKS, "filler", "to", "of", "apology", "dismay"}
     )
 
 

@@ -18,12 +18,14 @@ from freebusy_itip._core.reading.words.phrases.rows import Rows
 from freebusy_itip._core.reading.words.phrases.scan import Stray
 from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
 from freebusy_itip._core.reading.words.places import shared
+from freebusy_itip._core.reading.words.sentences import Cursor
 from freebusy_itip._core.reading.words.slots import Slot
 
 _MOST_UNKNOWN = 2  # words, in a clause that takes a row or names a time
 _CHATTY = 5  # unknown words, in the whole message
 _LABEL = 3  # words and marks beside a zone
 _PARTIES = ("speaker", "you", "here", "request", "meet", "meeting")
+_ENDINGS = ("cancel", "decline", "without_me", "for_good")
 _ADDING = ("also", "likewise", "prefer", "or", "otherwise")
 
 
@@ -65,18 +67,31 @@ def _is_safe_to_take(message: Message) -> bool:
 def _is_an_answer(clause: Clause, message: Message) -> bool:
     """Whether the writer says this of the meeting, and does not just tell or wonder."""
     before = _before(clause, message)
-    if clause.strange > _MOST_UNKNOWN or clause.has("habitual") or _hangs_on_unknown_words(clause, before):
+    if (
+        clause.strange > _MOST_UNKNOWN
+        or _is_of_something_else(clause)
+        or _hangs_on_unknown_words(clause, before)
+    ):
         return False
     if clause.names(Rows) or not clause.names(Clock, SameTime, Shift):
         return _takes_a_row(clause, message)
     return clause.sentence.is_question or _offers_a_time(clause, before, message)
 
 
+def _is_of_something_else(clause: Clause) -> bool:
+    """ "Normally B works", "why does B work?", "have the report ready at 3"."""
+    if clause.names(Rows):
+        return clause.has("habitual") or (clause.has("query") and clause.sentence.is_question)
+    return clause.has("habitual") or (clause.has("business") and not clause.has("meet", "meeting", "scruple"))
+
+
 def _hangs_on_unknown_words(clause: Clause, before: list[Clause]) -> bool:
     """ "Do you know if B works?", "he is in court (as a witness) during B"."""
     if not before or before[-1].stance is Stance.YES:
         return False
-    is_condition = "if" in clause.sentence.marks[before[-1].start] and before[-1].strange > 0
+    opening = clause.sentence.marks[before[-1].start]
+    is_inverted = "inquiry" in opening and not clause.sentence.is_question  # "should it rain, B"
+    is_condition = ("if" in opening or is_inverted) and before[-1].strange > 0
     if (is_condition and clause.link == ",") or (clause.link == "if" and before[-1].has("reported")):
         return True
     is_fragment = clause.is_assumed and clause.link in (",", "and", "or", "if")
@@ -142,7 +157,8 @@ def _is_joined(one: Clause, other: Clause, message: Message) -> bool:
         return False
     if one.sentence is other.sentence:
         return other.link != "so"
-    return one.sentence.tokens[-1].text == "\n" or other.is_assumed == one.is_assumed
+    is_hasty = "dismay" in other.sentence.marks[0] or other.has("length_wish")  # "Sorry, B", "make it B"
+    return one.sentence.tokens[-1].text == "\n" or (other.is_assumed == one.is_assumed and not is_hasty)
 
 
 def _may_be_a_correction(clause: Clause) -> bool:
@@ -187,7 +203,7 @@ def _has_second_thoughts(act: Clause, message: Message) -> bool:
 
 def _is_safe_to_end(message: Message) -> bool:
     """Ending a meeting cannot be undone."""
-    endings = message.saying("cancel", "decline", "without_me", "for_good")
+    endings = message.saying(*_ENDINGS)
     if not endings:
         return True
     last = endings[-1]
@@ -204,8 +220,21 @@ def _is_their_own_ending(clause: Clause, message: Message) -> bool:
     """Not "Sam said to cancel", nor "cancel container booking 55120"."""
     lead = _before(clause, message)[-1:] if clause.link in (",", ":") else []
     is_reported = any(c.has("reported", "habitual") for c in [*lead, clause])
-    has_other_object = clause.has("cancel") and clause.cues["cancel"] + 1 in clause.strange_at
-    return not (is_reported or has_other_object)
+    return not (is_reported or (message.context.booked and _may_end_something_else(clause, message)))
+
+
+def _may_end_something_else(clause: Clause, message: Message) -> bool:
+    """What is given up must be the meeting, or else the message must speak of no other thing."""
+    tag = next(tag for tag in _ENDINGS if clause.has(tag))
+    end = clause.sentence.marks[clause.cues[tag]][tag].end
+    noun = min((clause.cues[each] for each in ("meeting", "meet") if clause.has(each)), default=clause.end)
+    if noun < end:
+        return False
+    timed = {at for phrase in clause.phrases for at in range(phrase.start, phrase.end)}
+    is_named = end < noun and end not in timed and clause.sentence.tokens[end].is_capitalised
+    is_other = end in clause.strange_at or (end + 1 in clause.strange_at and tag != "cancel")
+    is_bare = tag == "decline" and noun == clause.end and not message.has("meet", "meeting")
+    return is_named or is_other or clause.has("nth") or (is_bare and message.has("business"))
 
 
 def _may_be_another_day(slot: Slot, message: Message) -> bool:
@@ -223,15 +252,27 @@ def _is_zone_in_doubt(message: Message) -> bool:
     labelled = (clause for clause, zone in rivals if zone.said is Said.LABEL and clause.names(Clock))
     if message.found.times and any(clause.stance is not Stance.YES for clause in labelled):
         return True
-    return (
-        bool(stated.zone)
-        and not stated.on_clock
-        and _is_chatty(message)
-        and not any(map(_claims_its_zone, taken))
+    if not stated.zones:
+        return bool(message.found.times) and any(_follows_a_time(clause, message) for clause, _ in rivals)
+    return bool(stated.zone) and not stated.on_clock and not any(_claims_its_zone(c, message) for c in taken)
+
+
+def _follows_a_time(clause: Clause, message: Message) -> bool:
+    """ "At 3, which is in my part of the world, Adelaide"."""
+    is_addressee = clause.sentence.is_question and clause.link == ","  # "at 3, Charlotte?"
+    return not is_addressee and any(
+        c.stance is Stance.YES and c.names(Clock) for c in _before(clause, message)
     )
 
 
-def _claims_its_zone(clause: Clause) -> bool:
+def _claims_its_zone(clause: Clause, message: Message) -> bool:
     """It is the writer's, or asked for, or a mere label such as "(all Central)"."""
+    ends = (phrase.end for phrase in clause.phrases if isinstance(phrase.meaning, Zone))
+    following = [Cursor(clause.sentence, end) for end in ends]
+    if all(word.token().is_capitalised or word.sees("counted") for word in following):
+        return False  # "Boston Consulting", "Singapore dollars"
+    if clause.is_about_a_thing and not clause.has("whereabouts", "convert"):
+        return False
     other_tokens = clause.end - clause.start - sum(phrase.end - phrase.start for phrase in clause.phrases)
-    return clause.has("whereabouts", "convert", "speaker", "request", "here", "own") or other_tokens <= _LABEL
+    is_theirs = clause.has("whereabouts", "convert", "speaker", "request", "here", "own")
+    return is_theirs or other_tokens <= _LABEL or not _is_chatty(message)

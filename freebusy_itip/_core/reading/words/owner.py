@@ -171,7 +171,7 @@ def _approval(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
         return Doubt.UNEXPLAINED
     is_outright = spoken[0].has("approve_outright")
     weighed = [clause for clause in spoken if not (is_outright and clause.has("past", "story"))]
-    if not (spoken[0].strange or any(map(_may_be_a_condition, weighed))):
+    if not (spoken[0].strange or spoken[0].has("business") or any(map(_may_be_a_condition, weighed))):
         return Intent.APPROVE
     is_chat = message.has("social", "past") and not message.has("approve_outright")
     return Intent.SOCIAL if is_chat else Doubt.UNEXPLAINED
@@ -194,6 +194,8 @@ def _refusal(message: Message, spoken: list[Clause]) -> Intent | Doubt | None:
     if any(
         clause.negations and clause.cues["not"] < clause.cues["refuse_anywhere"] for clause in outright
     ) or message.saying("approve"):
+        return Doubt.UNEXPLAINED
+    if not outright and any(c.affirms("good") and c.has("vouching") for c in spoken):  # "no, he's fine"
         return Doubt.UNEXPLAINED
     gives_a_reason = message.has("spurning") and not message.has("social")
     return Intent.DECLINE if outright or gives_a_reason or not any(c.strange for c in spoken) else None
