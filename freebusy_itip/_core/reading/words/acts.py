@@ -8,6 +8,7 @@ from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
 from freebusy_itip._core.reading.words.sentences import Cursor
 
 Verdict = Intent | Doubt
+ENDINGS = ("cancel", "decline", "without_me", "for_good")
 
 
 def cancellations_in(message: Message) -> list[Clause]:

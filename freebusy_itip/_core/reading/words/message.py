@@ -26,6 +26,7 @@ from freebusy_itip._core.reading.words.stances import settle_stances
 from freebusy_itip._core.reading.words.weighing import weigh
 from freebusy_itip._core.reading.words.whereabouts import StatedZone, weigh_zones
 
+_CHATTY = 5  # unknown words
 _MOST_PHRASES = 50  # in one clause: each is weighed against the others, which takes quadratic time
 
 
@@ -50,6 +51,18 @@ class Message:
 
     def saying(self, *tags: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.affirms(*tags)]
+
+    def before(self, clause: Clause) -> list[Clause]:
+        """The earlier clauses of its sentence."""
+        return [c for c in self.clauses if c.sentence is clause.sentence and c.start < clause.start]
+
+    def after(self, clause: Clause) -> list[Clause]:
+        """The later clauses of the message."""
+        return self.clauses[self.clauses.index(clause) + 1 :]
+
+    @property
+    def is_chatty(self) -> bool:
+        return sum(clause.strange for clause in self.clauses) > _CHATTY
 
     @property
     def minutes(self) -> int | None:
