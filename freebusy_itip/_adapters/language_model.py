@@ -55,11 +55,14 @@ class LanguageModel:
         return answer
 
     def _outcome(self, body: dict[str, Any]) -> str | FreebusyError:
+        deadline = monotonic() + self._seconds
         try:
             return _content_of(self._post(body))
         except FreebusyError as error:
             return error
         except Exception:  # noqa: BLE001 - the library's errors are of many kinds, and some quote headers
+            if monotonic() >= deadline:  # the socket's timeout may end just before our own wait
+                return TryLater(_TOO_SLOW)
             return TryLater(
                 "The language model cannot be reached. "
                 "Check language_model.url, its certificate, and that the server is running."
