@@ -108,3 +108,32 @@ def test_one_yes_to_a_move_and_a_cancellation_sends_the_cancellation_alone(offic
     office.wait(minutes=1)
     assert [mail.method for mail in office.approve() if LUKAS in mail.to] == ["CANCEL"]
     assert (office.booked(), office.waiting()) == ([], [])
+
+
+def test_a_counter_that_waited_is_dropped_once_another_time_is_agreed(office):
+    office.configure(tier=3)
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    office.post.down = True
+    office.edit("theirs", start=LATER)
+    with suppress(TryLater):
+        office.wait(minutes=1)
+    with suppress(TryLater):
+        office.deliver(office.invitation(LATEST, sequence=1))
+    office.post.down = False
+    office.wait(minutes=5)
+    assert (office.sent_to(LUKAS, "COUNTER"), office.booked(), office.held()) == ([], [LATEST], [])
+
+
+@pytest.mark.xfail(strict=True, reason="It looks like an update that the calendar server has applied.")
+def test_a_drag_to_the_time_that_we_countered_is_not_passed_over_in_silence(office):
+    office.configure(tier=3)
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    clash = office.busy(LATER, 30)
+    office.deliver(office.invitation(LATER, sequence=1))
+    office.app.delete("Personal", clash)
+    before = len(office.sent)
+    office.edit("theirs", start=LATER)
+    office.wait(minutes=1)
+    assert office.sent[before:]
