@@ -58,7 +58,8 @@ def _about_a_time(message: Message) -> Verdict | None:
 
 def _leans(clause: Clause) -> bool:
     is_own_view = clause.stance is Stance.UNKNOWN and clause.has("speaker") and not clause.strange
-    return is_own_view or clause.has("maybe", "unsure")
+    is_conditional = clause.stance is Stance.UNKNOWN and clause.link == "if" and clause.has("yes", "good")
+    return is_own_view or is_conditional or clause.has("maybe", "unsure")
 
 
 def _to_an_offer(message: Message) -> Verdict | None:

@@ -95,6 +95,8 @@ def _carry_forward(before: Clause, clause: Clause, links: tuple[str, ...]) -> No
         is_afterthought = (
             clause.link == "," and bool(clause.whens) and _opens_with_group(clause)
         )  # "no good, any of them"
+        if before.stance is Stance.ASIDE and clause.sentence.is_question and not before.has("business"):
+            return
         if (clause.link == ":" or (is_afterthought and before.has("no"))) and before.stance in (
             Stance.NO,
             Stance.ASIDE,

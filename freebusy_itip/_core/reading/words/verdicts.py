@@ -94,7 +94,8 @@ def _sounds_out(clause: Clause) -> bool:
     if clause.has("no", "busy"):
         return clause.has("scruple") and clause.has("inquiry") and not clause.all(Rows)
     is_subject = clause.cues.get("supposing") == clause.whens[0].start - 1 and not clause.all(Rows)
-    is_search = _is_wide(clause) and clause.has("request", "whole") and not clause.is_about_a_thing
+    is_open = clause.has("request") or (clause.has("whole") and not clause.has("speaker"))
+    is_search = _is_wide(clause) and is_open and not clause.is_about_a_thing
     is_search = is_search or (clause.names(Shift) and clause.has("request") and clause.strange < 3)
     is_invitation = (clause.has("meet") and not clause.all(Rows)) or (
         clause.has("instead") and clause.has("request")

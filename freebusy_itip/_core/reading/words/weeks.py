@@ -117,10 +117,16 @@ def _is_trip(clause: Clause) -> bool:
 
 
 def _reaches(week: Clause, clause: Clause, only_locates: bool) -> bool:
-    if week.stance is Stance.YES or week.has("topic"):
+    if week.stance is Stance.YES or week.has("topic") or _heads_a_list(week):
         return True
     is_ruled_out = week.stance is Stance.NO and not only_locates
     return week.sentence is clause.sentence and (not is_ruled_out or clause.link == "except")
+
+
+def _heads_a_list(week: Clause) -> bool:
+    """ "Our recruiter has these left next week:", in whatever words."""
+    ends_in_colon = ":" in (token.text for token in week.sentence.tokens[-2:])
+    return week.stance is not Stance.NO and (ends_in_colon or week.has("introducing"))
 
 
 def _narrows(week: Clause, clause: Clause) -> bool:

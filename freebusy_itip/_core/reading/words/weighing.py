@@ -5,12 +5,14 @@ from collections.abc import Callable
 from itertools import pairwise, takewhile
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
+from freebusy_itip._core.reading.words.frames import set_unframed_aside
 from freebusy_itip._core.reading.words.phrases.clocks import Clock, SameTime
 from freebusy_itip._core.reading.words.phrases.days import Days
 from freebusy_itip._core.reading.words.phrases.lengths import Length, Shift
 from freebusy_itip._core.reading.words.phrases.rows import Group, Rows
 from freebusy_itip._core.reading.words.phrases.scan import Stray
 from freebusy_itip._core.reading.words.phrases.zones import Zone
+from freebusy_itip._core.reading.words.sentences import Cursor
 from freebusy_itip._core.reading.words.tokens import Kind
 
 _LONGEST_LIST = 4  # clauses
@@ -22,6 +24,7 @@ def weigh(clauses: list[Clause], is_booked: bool) -> None:
     for index, clause in enumerate(clauses[1:], 1):
         _look_back(clauses[max(index - _LONGEST_LIST, 0) : index], clause)
     _set_chat_aside(clauses)
+    set_unframed_aside(clauses)
     _set_figures_aside(clauses)
     for clause, after in pairwise(clauses):
         if _starts_a_name(clause, after) and any(_is_an_answer(c) for c in clauses if c is not clause):
@@ -70,7 +73,9 @@ def _last_named(clauses: list[Clause], fits: Callable[[Clause], bool]) -> list[C
 
 def _go_on(before: Clause, clause: Clause) -> None:
     """ "We went on Friday and waited an hour", "I'm away Monday and Tuesday seeing family"."""
-    if clause.stance is not Stance.UNKNOWN or clause.has("narration") or clause.all(Rows):
+    has_its_reason = clause.whens and Cursor(clause.sentence, clause.whens[0].end).sees("topic")
+    has_a_verb = clause.has("narration") and not has_its_reason  # not the "'s" of "for my son's play"
+    if clause.stance is not Stance.UNKNOWN or has_a_verb or clause.all(Rows):
         return
     is_told = before.stance is Stance.ASIDE and before.has("past", "story")
     is_listed = before.whens and clause.whens and before.whens[-1].end + 1 == clause.whens[0].start
@@ -227,6 +232,8 @@ def _is_chat(clause: Clause) -> bool:
 def _starts_a_name(clause: Clause, after: Clause) -> bool:
     """The "A." of "A. Patel will join too"."""
     if not _is_lettered(clause) or after.link or 0 not in after.strange_at:
+        return False
+    if Cursor(clause.sentence, clause.phrases[-1].start).follows("the", "prefer"):
         return False
     letter, name = clause.sentence.tokens[clause.phrases[-1].start], after.sentence.tokens[0]
     return letter.dotted and name.is_capitalised and name.start - letter.start <= len("A. ")

@@ -4,6 +4,7 @@ from itertools import pairwise, takewhile
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.evidence.afterthoughts import is_overturned
+from freebusy_itip._core.reading.words.evidence.others import has_a_proviso, is_for_another
 from freebusy_itip._core.reading.words.message import Message
 from freebusy_itip._core.reading.words.phrases.clocks import Clock, SameTime
 from freebusy_itip._core.reading.words.phrases.days import Days
@@ -37,6 +38,8 @@ def _is_an_answer(clause: Clause, message: Message) -> bool:
     before = message.before(clause)
     if clause.strange > _MOST_UNKNOWN or _is_of_something_else(clause):
         return False
+    if is_for_another(clause) or has_a_proviso(clause):
+        return False
     if _hangs_on_unknown_words(clause, before) or _may_be_an_excuse(clause, message):
         return False
     if clause.names(Rows) or not clause.names(Clock, SameTime, Shift):
@@ -48,7 +51,8 @@ def _is_of_something_else(clause: Clause) -> bool:
     """ "Normally B works", "why does B work?", "have the report ready at 3"."""
     if clause.names(Rows):
         return clause.has("habitual") or (clause.has("query") and clause.sentence.is_question)
-    return clause.has("habitual") or (clause.has("business") and not clause.has("meet", "meeting", "scruple"))
+    is_ours = clause.has("meet", "meeting", "scruple", "together")
+    return clause.has("habitual") or (clause.has("business") and not is_ours)
 
 
 def _hangs_on_unknown_words(clause: Clause, before: list[Clause]) -> bool:
@@ -131,5 +135,11 @@ def _may_be_a_correction(clause: Clause) -> bool:
         return False
     if _is_lettered(clause):
         return clause.stance is Stance.UNKNOWN
+    if (
+        clause.cues.get("other_person") == clause.start + 1
+        and clause.strange
+        and not clause.has("yes", "good")
+    ):
+        return clause.has("reported", "instead", "prefer", "correction")  # not "she has choir at 2"
     is_refused = clause.stance is Stance.NO and not (clause.has("yes") or clause.strange)
     return clause.names(Clock, Stray) and not (is_refused or clause.names(Days) or clause.is_about_a_thing)

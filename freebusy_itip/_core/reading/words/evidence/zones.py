@@ -6,12 +6,19 @@ from freebusy_itip._core.reading.words.phrases.clocks import Clock
 from freebusy_itip._core.reading.words.phrases.zones import Said, Zone
 from freebusy_itip._core.reading.words.places import shared
 from freebusy_itip._core.reading.words.sentences import Cursor
+from freebusy_itip._core.reading.words.tokens import Kind
 
 _LABEL = 3  # words and marks beside a zone
 
 
 def is_zone_in_doubt(message: Message) -> bool:
     """We passed over a time in another zone, or took the zone from a remark."""
+    if (
+        message.found.times
+        and not message.stated.on_clock
+        and any(map(_has_an_unknown_label, message.clauses))
+    ):
+        return True
     stated, sent = message.stated, message.context.sent
     named = [(clause, zone) for clause in message.clauses for zone in clause.all(Zone) if zone.zones]
     taken = [clause for clause, zone in named if shared(zone.zones, stated.zones, sent)]
@@ -22,6 +29,28 @@ def is_zone_in_doubt(message: Message) -> bool:
     if not stated.zones:
         return bool(message.found.times) and any(_follows_a_time(clause, message) for clause, _ in rivals)
     return bool(stated.zone) and not stated.on_clock and not any(_claims_its_zone(c, message) for c in taken)
+
+
+def _has_an_unknown_label(clause: Clause) -> bool:
+    """ "3pm, head office time", "at 3 on Thursday server time"."""
+    if clause.stance is not Stance.YES or not clause.names(Clock):
+        return False
+    word = Cursor(clause.sentence, clause.phrases[-1].end)
+    word.take_text(",", "(", "-")
+    word.take("venue_lead")
+    word.take("determiner")
+    start = word.at
+    while _may_name_a_clock(word):
+        word.at += 1
+    return word.at > start and word.sees("clock_word")
+
+
+def _may_name_a_clock(word: Cursor) -> bool:
+    token = word.token()
+    if token.kind is not Kind.WORD or word.sees("clock_word"):
+        return False
+    is_noun = word.sees("venue", "thing", "business", "other_person")
+    return is_noun or token.joint == "'" or not word.marks()
 
 
 def _follows_a_time(clause: Clause, message: Message) -> bool:

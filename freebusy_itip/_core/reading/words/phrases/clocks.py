@@ -10,6 +10,7 @@ from freebusy_itip._core.reading.words.sentences import Cursor
 from freebusy_itip._core.reading.words.tokens import Kind
 
 _DIGITS = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::00)?)?|(\d\d?)(\d\d)")
+_AFTER_AN_HOUR = {"meridiem", "minutes_after_hour"}
 END_OF_DAY = time(23, 59)
 
 
@@ -89,7 +90,7 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     cursor.take("at")
     if cursor.sees("length") or (cursor.sees("vague") and not bound):
         return None  # "about three quarters of an hour"
-    if cursor.sees("pronoun_one") and not (led or bound or "meridiem" in cursor.marks(1)):
+    if cursor.sees("pronoun_one") and not (led or bound or cursor.marks(1).keys() & _AFTER_AN_HOUR):
         return None  # "the Friday one"
     is_a_count = cursor.sees("number") and cursor.follows("the", "determiner")  # "the two Friday slots"
     first = cursor.attempt(_hour)
@@ -115,10 +116,16 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
 def _bounded(cursor: Cursor, bound: str | None, first: Hour, last: Hour | None) -> Clock:
     if last:
         return Clock(first, last, is_range=True)
-    bound = cursor.take("open_end") or ("start" if bound == "from" and _follows_a_length(cursor) else bound)
+    bound = cursor.attempt(_open_end) or ("start" if bound == "from" and _follows_a_length(cursor) else bound)
     if bound in ("before", "until"):
         return Clock(None, first, is_range=True)
     return Clock(first, is_range=bound in ("after", "from"))
+
+
+def _open_end(cursor: Cursor) -> str | None:
+    """ "10 or after", but not "before 10 or after 4"."""
+    bound = cursor.take("open_end")
+    return None if cursor.follows("bound") and _hour(cursor.fork()) else bound
 
 
 def _follows_a_length(cursor: Cursor) -> bool:

@@ -136,7 +136,9 @@ def _just_before(cursor: Cursor, last: Phrase | None) -> Meaning | None:
     if last is None or cursor.at - last.end > 2:
         return None
     between = range(last.end - cursor.at, 0)
-    is_near = all(cursor.token(n).text in ",(:-/" or "or" in cursor.marks(n) for n in between)
+    is_a_list = isinstance(last.meaning, Clock) and cursor.token().kind is Kind.NUMBER  # "at 9, 11 and 4"
+    links = {"or", "and"} if is_a_list else {"or"}
+    is_near = all(cursor.token(n).text in ",(:-/" or cursor.marks(n).keys() & links for n in between)
     return last.meaning if is_near else None
 
 
