@@ -31,7 +31,8 @@ def drop_corrected(clauses: list[Clause]) -> None:
 def _corrects(clause: Clause) -> bool:
     is_bare_no = clause.negations == clause.end == 1 and not clause.link  # "B. No, C."
     is_apology = clause.link == "," and "apology" in clause.sentence.marks[clause.start - 1]  # "Sorry, C."
-    return is_bare_no or clause.has("correction") or (is_apology and clause.is_assumed and bool(clause.whens))
+    is_bare = bool(clause.whens) and (clause.is_assumed or not (clause.cues or clause.strange))
+    return is_bare_no or clause.has("correction") or (is_apology and is_bare)
 
 
 def doubt_in(clauses: list[Clause], found: Findings) -> Doubt | None:

@@ -1,4 +1,4 @@
-"""Keeps chat out of the answer: beside a plain answer, another sentence needs a scheduling frame of its own."""
+"""Keeps chat out: beside a plain answer, another sentence needs a scheduling frame of its own."""
 
 from freebusy_itip._core.reading.words.clauses import Clause, Stance
 from freebusy_itip._core.reading.words.phrases.clocks import Clock
@@ -16,9 +16,10 @@ def set_unframed_aside(clauses: list[Clause]) -> None:
     answers = [clause for clause in clauses if _answers_plainly(clause)]
     if not answers:
         return
-    for clause in clauses:
+    for index, clause in enumerate(clauses):
         is_apart = all(clause.sentence is not answer.sentence for answer in answers)
-        if (is_apart and _is_unframed(clause)) or _is_a_weekend_before(clause, answers[-1], clauses):
+        is_chat = is_apart and _is_unframed(clause, clauses[max(index - 1, 0) : index])
+        if is_chat or _is_a_weekend_before(clause, answers[-1], clauses):
             clause.stance = Stance.ASIDE
 
 
@@ -28,7 +29,8 @@ def _only_tells(clause: Clause) -> bool:
         return False
     if not clause.names(Days) or clause.names(Rows, Clock) or clause.has("move", "cancel", "busy", *_FRAMES):
         return False
-    if not (clause.strange or all(days.wide and not days.week for days in clause.all(Days))):
+    is_a_season = all(days.wide and not days.week for days in clause.all(Days))
+    if clause.has("speaker") and not (clause.strange or is_a_season):  # "I booked Friday off"
         return False
     verb = clause.cues["story"] + 1
     later = clause.sentence.marks[verb + 1 : clause.end]
@@ -49,14 +51,29 @@ def _answers_plainly(clause: Clause) -> bool:
     return not clause.strange and (is_put_forward or clause.has("yes", "good") or clause.link == ":")
 
 
-def _is_unframed(clause: Clause) -> bool:
+def _is_unframed(clause: Clause, earlier: list[Clause]) -> bool:
     if clause.sentence.is_question or not clause.sentence.tags.isdisjoint(_SECOND_THOUGHTS):
         return False
-    if clause.stance is not Stance.YES or not clause.whens or clause.has(*_FRAMES):
+    if clause.stance is not Stance.YES or not clause.whens:
         return False
     if any(rows.group for rows in clause.all(Rows)):
-        return bool(clause.strange) or not (clause.has("yes") or _is_judged_at_once(clause))
-    return _is_done_to_a_thing(clause) and not clause.names(Rows)
+        return not _is_of_the_rows(clause, earlier)
+    if clause.has(*_FRAMES) or clause.names(Rows):
+        return False
+    is_of_a_thing = (
+        clause.start in clause.strange_at and "narration" in clause.sentence.marks[clause.start + 1]
+    )
+    return is_of_a_thing or _is_done_to_a_thing(clause)
+
+
+def _is_of_the_rows(clause: Clause, earlier: list[Clause]) -> bool:
+    """After "I've read the drafts", "all three are excellent" is likelier to be about the drafts."""
+    group = clause.whens[0]
+    words = (token.text for token in clause.sentence.tokens[group.start : group.end])
+    if clause.has("for_us", "speaker") or not set(words).isdisjoint(clause.sentence.lexicon.listed("times")):
+        return True
+    has_another_topic = any(before.strange for before in earlier)
+    return not (clause.strange or has_another_topic) and (clause.has("yes") or _is_judged_at_once(clause))
 
 
 def _is_done_to_a_thing(clause: Clause) -> bool:

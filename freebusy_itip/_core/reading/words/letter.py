@@ -25,10 +25,13 @@ _MEANINGFUL = {
     "hedge",
 }
 _CONTACT = re.compile(r" [|·•] |^\W{0,3}(?:tel|phone|mobile?|fax|[tmof])\b\.?:? ?[+(\d]", re.IGNORECASE)
+# Too short a header for the mail reader to be sure of, but nobody writes so of their own plans.
+_QUOTED_HEADER = re.compile(r"\n(?:From|Von|De) ?: .{1,200}\n(?:Sent|Gesendet|Envoyé|Enviado(?: el)?) ?: ")
 
 
 def without_signature(text: str) -> str:
     """Addresses and office hours state nothing; a postscript under them does."""
+    text = _QUOTED_HEADER.split(text, maxsplit=1)[0]
     lines = [_Line(line.strip()) for line in text.split("\n") if line.strip()]
     kept: list[str] = []
     begun = signed = False

@@ -142,4 +142,5 @@ def _may_be_a_correction(clause: Clause) -> bool:
     ):
         return clause.has("reported", "instead", "prefer", "correction")  # not "she has choir at 2"
     is_refused = clause.stance is Stance.NO and not (clause.has("yes") or clause.strange)
-    return clause.names(Clock, Stray) and not (is_refused or clause.names(Days) or clause.is_about_a_thing)
+    is_of_a_thing = clause.is_about_a_thing or (clause.has("business") and not clause.names(Clock))
+    return clause.names(Clock, Stray) and not (is_refused or clause.names(Days) or is_of_a_thing)

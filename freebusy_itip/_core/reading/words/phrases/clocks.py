@@ -85,7 +85,7 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
     if cursor.take("same_time"):
         return SameTime()
     is_on_a_day = not (cursor.sentence.tags.isdisjoint(("weekday", "today")) or cursor.at_unknown_word(-1))
-    bound = cursor.take_bound()
+    bound = _bound(cursor)
     led = bool(cursor.take("at") or ("move" in cursor.sentence.tags and cursor.take("to")))
     cursor.take("at")
     if cursor.sees("length") or (cursor.sees("vague") and not bound):
@@ -111,6 +111,14 @@ def read_clock(cursor: Cursor, scene: Scene, expected: bool) -> Clock | SameTime
         if not wanted or is_counting or (cursor.sees("counted", "unit", "month") and not is_zoned):
             return None
     return _bounded(cursor, None if is_origin else bound, first, last)
+
+
+def _bound(cursor: Cursor) -> str | None:
+    """The "by" of "come by at 3" and "drop by around 3" belongs to the verb."""
+    is_by = cursor.sees("deadline")
+    bound = cursor.take_bound()
+    is_a_particle = is_by and cursor.sees("at") and (cursor.sees("venue_lead") or cursor.follows("yes"))
+    return None if is_a_particle else bound
 
 
 def _bounded(cursor: Cursor, bound: str | None, first: Hour, last: Hour | None) -> Clock:

@@ -129,7 +129,10 @@ def _abbreviation(cursor: Cursor, after_clock: bool, is_answer: bool) -> Zone | 
 
 def _named_time(cursor: Cursor, scene: Scene, after_clock: bool) -> Zone | None:
     """ "Berlin time" and "heure de Paris"."""
-    if cursor.take("time_of"):
+    is_a_stay = not after_clock and (
+        cursor.follows("good") or cursor.at_unknown_word(-1)
+    )  # "a fun time in Rome"
+    if not is_a_stay and cursor.take("time_of"):
         zones = _place(cursor, scene)
         unknown = zones is None and after_clock and cursor.token().raw.istitle()
         return Zone(zones or ()) if zones or unknown else None
