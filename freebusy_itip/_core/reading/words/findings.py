@@ -57,6 +57,8 @@ def note_refusal(slot: Slot, scene: Scene, found: Findings) -> None:
 def _is_background(days: Days, clause: Clause, scene: Scene, found: Findings) -> bool:
     if clause.has("meanwhile") and clause.link == "so":  # "before I go on holiday on the 20th"
         return True
+    if clause.has("partly"):  # "most of this week", "Thursday's slot"
+        return True
     if days.wide and not days.week:  # "heads down until Friday", "a wedding in June"
         is_anothers = clause.start in clause.strange_at
         return bool(found.picks) or clause.strange > 1 or is_anothers or clause.names(Zone)

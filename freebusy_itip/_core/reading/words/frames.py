@@ -63,7 +63,7 @@ def _is_unframed(clause: Clause, earlier: list[Clause]) -> bool:
     is_of_a_thing = (
         clause.start in clause.strange_at and "narration" in clause.sentence.marks[clause.start + 1]
     )
-    return is_of_a_thing or _is_done_to_a_thing(clause)
+    return is_of_a_thing or clause.has_an_object or _is_done_to_a_thing(clause)
 
 
 def _is_of_the_rows(clause: Clause, earlier: list[Clause]) -> bool:
@@ -72,7 +72,7 @@ def _is_of_the_rows(clause: Clause, earlier: list[Clause]) -> bool:
     words = (token.text for token in clause.sentence.tokens[group.start : group.end])
     if clause.has("for_us", "speaker") or not set(words).isdisjoint(clause.sentence.lexicon.listed("times")):
         return True
-    has_another_topic = any(before.strange for before in earlier)
+    has_another_topic = clause.has("venue", "business", "thing") or any(c.strange for c in earlier)
     return not (clause.strange or has_another_topic) and (clause.has("yes") or _is_judged_at_once(clause))
 
 

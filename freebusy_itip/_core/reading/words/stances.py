@@ -179,7 +179,6 @@ def _trails_a_story(story: Clause, clause: Clause) -> bool:
     if clause.link != "," or clause.names(Rows) or clause.sentence.is_question or story.has("social", "meet"):
         return False
     is_told = story.stance is Stance.ASIDE or (story.stance is Stance.UNKNOWN and story.strange > 0)
-    is_adverbial = (
-        not clause.sentence.marks[clause.start + 1].keys().isdisjoint(("at", "on", "in", "habitual"))
-    )
+    opening = clause.sentence.marks[clause.start + 1]
+    is_adverbial = not opening.keys().isdisjoint(("at", "on", "in", "to", "habitual"))
     return is_told and is_adverbial and bool(clause.whens)

@@ -12,7 +12,8 @@ _WANTING = {"yes", "ask", "take", "move", "offer", "agent", "none_fit"}
 def own_stance(clause: Clause) -> Stance:
     denied = clause.negations > 0 or any(rows.group is Group.NONE for rows in clause.all(Rows))
     is_praise = clause.has("good") and _is_all_known(clause) and not clause.has("busy", "well_wishing")
-    wants = is_praise or clause.has(*_WANTING, "invite_for") or _offers_a_time(clause)
+    is_invited = clause.has("invite_for") and not clause.has("busy", "news")  # "a dentist appointment for 3"
+    wants = is_praise or is_invited or clause.has(*_WANTING) or _offers_a_time(clause)
     if _is_aside(clause):
         return Stance.ASIDE
     if clause.has("conceding") and clause.has("unreal") and clause.whens and not denied:

@@ -38,7 +38,7 @@ def _is_an_answer(clause: Clause, message: Message) -> bool:
     before = message.before(clause)
     if clause.strange > _MOST_UNKNOWN or _is_of_something_else(clause):
         return False
-    if is_for_another(clause) or has_a_proviso(clause):
+    if is_for_another(clause) or has_a_proviso(clause) or _is_free_by(clause):
         return False
     if _hangs_on_unknown_words(clause, before) or _may_be_an_excuse(clause, message):
         return False
@@ -53,6 +53,12 @@ def _is_of_something_else(clause: Clause) -> bool:
         return clause.has("habitual") or (clause.has("query") and clause.sentence.is_question)
     is_ours = clause.has("meet", "meeting", "scruple", "together")
     return clause.has("habitual") or (clause.has("business") and not is_ours)
+
+
+def _is_free_by(clause: Clause) -> bool:
+    """ "I'm free by 4" means from then, where "it must be by 4" means until then."""
+    clocks = (p for p in clause.phrases if isinstance(p.meaning, Clock) and p.meaning.first is None)
+    return clause.has("free") and any("deadline" in clause.sentence.marks[p.start] for p in clocks)
 
 
 def _hangs_on_unknown_words(clause: Clause, before: list[Clause]) -> bool:
@@ -141,6 +147,9 @@ def _may_be_a_correction(clause: Clause) -> bool:
         and not clause.has("yes", "good")
     ):
         return clause.has("reported", "instead", "prefer", "correction")  # not "she has choir at 2"
+    is_an_end = clause.names(Clock) and not any(clock.first for clock in clause.all(Clock))
+    if is_an_end and clause.strange and clause.stance is Stance.UNKNOWN and not clause.names(Stray):
+        return clause.link == "but" or clause.has("only")  # not "we're at a concert until 4"
     is_refused = clause.stance is Stance.NO and not (clause.has("yes") or clause.strange)
     is_of_a_thing = clause.is_about_a_thing or (clause.has("business") and not clause.names(Clock))
     return clause.names(Clock, Stray) and not (is_refused or clause.names(Days) or is_of_a_thing)

@@ -6,7 +6,8 @@ from freebusy_itip._core.reading.words.sentences import Cursor
 
 def is_for_another(clause: Clause) -> bool:
     """ "B works for the plumber", "could you call the bank at 3?"."""
-    strangers = [Cursor(clause.sentence, at) for at in clause.strange_at]
+    nouns = [*clause.strange_at, *(clause.cues[tag] for tag in ("business", "thing") if clause.has(tag))]
+    strangers = [Cursor(clause.sentence, at) for at in nouns]
     if any(word.follows("contacting") and not _is_an_occasion(word, clause) for word in strangers):
         return True
     if clause.has("speaker", "for_us", "meet", "request") or clause.whens[0].start > clause.first_verdict:
