@@ -79,7 +79,9 @@ def _is_of_the_rows(clause: Clause, earlier: list[Clause]) -> bool:
 def _is_done_to_a_thing(clause: Clause) -> bool:
     """ "I set the cutoff for Wednesday at 5"."""
     words = (Cursor(clause.sentence, at) for at in range(clause.start, clause.whens[0].start))
-    return any(word.sees("the") and word.at_unknown_word(1) for word in words)
+    return any(
+        word.sees("the") and (word.at + 1 in clause.strange_at or word.at_unknown_word(1)) for word in words
+    )
 
 
 def _is_judged_at_once(clause: Clause) -> bool:

@@ -90,7 +90,8 @@ def _sounds_out(clause: Clause) -> bool:
         return False
     if clause.has("business") and not clause.has("scruple"):
         return False
-    if clause.has("speaker") and not clause.has("request", "inquiry", "supposing") and _leads_up(clause):
+    has_a_subject = clause.has("speaker", "other_person") or clause.start in clause.strange_at
+    if has_a_subject and not clause.has("request", "inquiry", "supposing") and _leads_up(clause):
         return False
     if clause.has("no", "busy"):
         return clause.has("scruple") and clause.has("inquiry") and not clause.all(Rows)

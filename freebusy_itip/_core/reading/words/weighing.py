@@ -53,7 +53,7 @@ def _look_at_contrasts(earlier: list[Clause], clause: Clause) -> None:
         earlier[-1].stance = Stance.UNKNOWN  # "I'm back at my desk at 3, so 4 is realistic"
     if clause.link == "but" and _goes_on_asking(earlier[-1], clause):
         clause.stance = Stance.YES
-    if clause.link == "but" and _spoils(clause):
+    if clause.link == "but" and (_spoils(clause) or earlier[-1].has("habitual")):
         _withdraw(earlier, clause)
     is_general = not clause.names(Rows, Days, Clock) and not clause.has("otherwise", "afterwards")
     if clause.stance in (Stance.YES, Stance.NO) and clause.has("those_days") and is_general:

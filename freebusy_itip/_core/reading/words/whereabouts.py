@@ -40,7 +40,8 @@ def weigh_zones(clauses: list[Clause], slots: list[Slot], scene: Scene) -> tuple
     meeting_days = _meeting_days(slots, scene)
     zones = [z for c in clauses for z in c.all(Zone) if id(z) not in dropped and _counts(z, c, meeting_days)]
     if not (scene.context.asked_zone or any(slot.clock for slot in slots)):
-        zones = [zone for zone in zones if zone.said is not Said.YOURS]
+        excuses = _excuses(clauses)
+        zones = [zone for zone in zones if zone.said is not Said.YOURS and zone not in excuses]
     on_clocks = [
         slot.zone for slot in slots if slot.stance is Stance.YES and slot.zone in zones and slot.zone
     ]
@@ -70,6 +71,14 @@ def _counts(zone: Zone, clause: Clause, meeting_days: set[date]) -> bool:
     if clause.whens:
         return clause.stance in (Stance.YES, Stance.NO) or not clause.all(Clock)
     return not (clause.negations or clause.has("no", "errand", "instead_of"))
+
+
+def _excuses(clauses: list[Clause]) -> list[Zone]:
+    """In "not Thursday, I'm in Leeds", the place is where they are on that day."""
+    pairs = ((one, other) for one, other in pairwise(clauses) if other.link in (",", "so", ":"))
+    reasons = (other for one, other in pairs if one.stance is Stance.NO and one.names(Days))
+    trips = (clause for clause in reasons if not clause.has("moved_to", "here", "convert"))
+    return [zone for clause in trips for zone in clause.all(Zone) if zone.said is Said.WHEREABOUTS]
 
 
 def _without_our_own(

@@ -68,7 +68,9 @@ def _hangs_on_unknown_words(clause: Clause, before: list[Clause]) -> bool:
     opening = clause.sentence.marks[before[-1].start]
     is_inverted = "inquiry" in opening and not clause.sentence.is_question  # "should it rain, B"
     is_condition = ("if" in opening or is_inverted) and before[-1].strange > 0
-    if (is_condition and clause.link == ",") or (clause.link == "if" and before[-1].has("reported")):
+    is_put_to_us = before[-1].has("for_us") and clause.names(Clock)  # "let me know if Friday at 3 works"
+    is_wondered = clause.link == "if" and before[-1].has("reported") and not is_put_to_us
+    if (is_condition and clause.link == ",") or is_wondered:
         return True
     is_fragment = clause.is_assumed and clause.link in (",", "and", "or", "if")
     return is_fragment and not clause.sentence.is_question and any(c.strange for c in before)
