@@ -130,6 +130,8 @@ class Clause:
             if self.cues.get("business") == self.start
             else self.cues.get("determiner", self.end) + 1
         )
+        if self.cues.get("other_person") == subject + 1 and self.has("free"):
+            return False  # "our product manager is available"
         verdict = min((at for tag, at in self.cues.items() if tag in _RIVALS), default=self.end)
         return subject in nouns and subject < min([verdict, *(phrase.start for phrase in self.whens)])
 

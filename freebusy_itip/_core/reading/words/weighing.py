@@ -151,7 +151,8 @@ def _withdraw(earlier: list[Clause], reason: Clause) -> None:
 
 def _take_up(earlier: list[Clause], verdict: Clause) -> None:
     """ "I'm at home on Monday and Tuesday, so either day is fine", "I'm off on Friday, so any time then"."""
-    open_to_it = (Stance.UNKNOWN, Stance.NO) if verdict.link == "so" and verdict.whens else (Stance.UNKNOWN,)
+    is_a_day_off = verdict.link == "so" and (verdict.whens or verdict.affirms("prefer"))
+    open_to_it = (Stance.UNKNOWN, Stance.NO) if is_a_day_off else (Stance.UNKNOWN,)
     for clause in _last_named(earlier, lambda c: c.stance in open_to_it and not c.negations):
         clause.stance = verdict.stance
 
