@@ -15,7 +15,7 @@ from freebusy_itip._core.model.spans import Span, intersect
 from server_fixtures.cyrus import PASSWORD, Cyrus, running_cyrus, what_is_missing
 from tests.support.people import DANA, PACIFIC, jan, vcalendar
 
-EVENTS, ROUNDS = 10_000, 5
+EVENTS, ROUNDS = 10_000, 9
 FORTNIGHT = Span(jan(11), jan(25))
 DAY_OFF = [
     "UID:day-off",
