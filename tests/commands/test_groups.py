@@ -12,6 +12,8 @@ from freebusy_itip._service.settings import load_settings
 from tests.settings.sample import settings_text
 from tests.support.people import jan
 
+pytestmark = pytest.mark.slow
+
 YEAR = Span.of(jan(11), timedelta(days=365))
 FOREIGN = """\ufeffBEGIN:VCALENDAR
 BEGIN:VTIMEZONE

@@ -8,11 +8,14 @@ import sys
 from datetime import datetime
 
 import icalendar
+import pytest
 import vobject
 
 from tests.support.mail import answers_in
 from tests.support.office import INTRODUCTION, PRIVATE_TITLE
 from tests.support.people import AGENT, DANA, LUKAS, PRIYA, SAM, jan, lasting, vcalendar
+
+pytestmark = pytest.mark.slow
 
 CASE = {"id": 1, "from": "guest", "sent": "2027-01-11T09:00:00-08:00", "owner_zone": "America/Los_Angeles"}
 

@@ -10,6 +10,8 @@ from server_fixtures.ports import free_port
 from tests.support.office import INTRODUCTION
 from tests.support.people import AGENT, DANA, LUKAS, SAM, jan
 
+pytestmark = pytest.mark.slow
+
 
 def introduction(office):
     return office.mail(DANA, [LUKAS], INTRODUCTION, cc=[AGENT]).as_bytes()

@@ -155,7 +155,7 @@ def test_a_refusal_discards_the_whole_step_asks_the_owner_and_is_audited(offerin
 
 def test_every_effect_leaves_one_audit_line_with_its_approver_and_no_body(fake_office):
     fake_office.configure(tier=1)
-    fake_office.replies(LUKAS, fake_office.introduce(), "B, and greetings to your aardvark")
+    fake_office.replies(LUKAS, fake_office.introduce(), "B works, and greetings to your aardvark")
     fake_office.approve()
     lines = fake_office.desk.views.audit()
     assert sum(" to " in line.effect for line in lines) == len(fake_office.sent)

@@ -15,6 +15,8 @@ from tests.language_model.scripted import ScriptedModel, claims, completion, res
 from tests.support.office import PRIVATE_TITLE
 from tests.support.people import AGENT, DANA, LUKAS, jan
 
+pytestmark = pytest.mark.slow
+
 TOKEN = "sk-sesame"
 ODD_YES = "B floats my boat."
 PICK_B = ("pick", "B", "B")

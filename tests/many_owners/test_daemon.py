@@ -16,6 +16,8 @@ from freebusy_itip._service.daemon.rounds import Rounds
 from server_fixtures.ports import free_port, wait_for_port
 from tests.many_owners.firm import NOW, Member, get, hand_over, measured, until, write_settings
 
+pytestmark = pytest.mark.slow
+
 ANN, BOB, CY = Member("ann"), Member("bob"), Member("cy")
 MAIL = ANN.introduction()
 

@@ -13,6 +13,8 @@ from tests.setup.conftest import DANA, NOW
 from tests.setup.fake_dns import FakeDns
 from tests.support.mail import written
 
+pytestmark = pytest.mark.slow
+
 SECRETS = [
     "7x4k9m2p8q3w5z6v",
     "qwkz-hmbt-xrpl-vnds",

@@ -5,6 +5,8 @@ import pytest
 from tests.several.party import gist
 from tests.support.people import DANA, LUKAS, PRIYA, SAM, jan
 
+pytestmark = pytest.mark.slow
+
 LATER, LATEST = jan(20, "11:00"), jan(21, "14:00")
 MOVED = [(LUKAS, "REQUEST"), (PRIYA, "REQUEST"), (SAM, "REQUEST"), (DANA, None)]
 

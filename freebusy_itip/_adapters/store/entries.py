@@ -46,13 +46,7 @@ def objects_of(entry: Entry, before: Thread, effects: Sequence[Effect]) -> Itera
     for given in entry.inputs:
         if isinstance(given, ItipArrived):
             yield given.message.method, given.message.verbatim
-    for effect in effects:
-        if isinstance(effect, PutHold):
-            yield "VEVENT", calendar_text([hold_component(effect, entry.at)])
-        elif isinstance(effect, PutFocus):
-            yield "VEVENT", focus_event(effect, entry.at)
-        elif isinstance(effect, SendMail) and effect.calendar:
-            yield effect.calendar.method, effect.calendar.text
+    yield from _objects_in(effects, entry.at)
     if thread.booking and thread.booking != before.booking:
         yield "VEVENT", calendar_text(booking_components(thread.booking))
     if thread.plan != before.plan:
@@ -77,6 +71,16 @@ def todo_of(question: Question, now: datetime) -> Todo:
     todo.add("DUE", utc_value(question.due))
     todo.add("STATUS", "NEEDS-ACTION")
     return todo
+
+
+def _objects_in(effects: Sequence[Effect], now: datetime) -> Iterator[tuple[str, str]]:
+    for effect in effects:
+        if isinstance(effect, PutHold):
+            yield "VEVENT", calendar_text([hold_component(effect, now)])
+        elif isinstance(effect, PutFocus):
+            yield "VEVENT", focus_event(effect, now)
+        elif isinstance(effect, SendMail) and effect.calendar:
+            yield effect.calendar.method, effect.calendar.text
 
 
 def _journal_of(entry: Entry, before: Thread) -> Journal:
