@@ -137,3 +137,11 @@ def test_a_drag_to_the_time_that_we_countered_is_not_passed_over_in_silence(offi
     office.edit("theirs", start=LATER)
     office.wait(minutes=1)
     assert office.sent[before:]
+
+
+def test_their_meeting_that_is_moved_after_its_time_has_passed_moves_on_the_calendar(office):
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    office.wait(days=4)
+    office.deliver(office.invitation(LATER, sequence=1))
+    assert (office.sent_to(LUKAS, "REPLY")[-1].event.start, office.booked()) == (LATER, [LATER])

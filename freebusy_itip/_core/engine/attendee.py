@@ -20,7 +20,7 @@ from freebusy_itip._core.itip.apply import (
     with_cancellations,
 )
 from freebusy_itip._core.itip.occurrences import occurrences
-from freebusy_itip._core.model.booking import Booking, Partstat, Side
+from freebusy_itip._core.model.booking import Booking, Elsewhere, Partstat, Side
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.questions import Accept, MakeOffer, Reason
 from freebusy_itip._core.model.rules import Tier
@@ -156,7 +156,7 @@ def _accept(turn: Turn, invitation: Booking, but_not: Sequence[Span] = ()) -> No
     previous, agreed = turn.booking, agreed_part(turn, invitation)
     if previous and not agreed:
         bookings.withdraw(turn, previous, "superseded")
-    elsewhere = agreed.elsewhere if agreed else turn.facts.busy.copy_of(invitation.uid)
+    elsewhere = _where_it_is_kept(turn, invitation)
     declined = [*(declined_occurrences(agreed) if agreed else []), *but_not]
     before = turn.times_of(previous)
     booking = replace(answered(invitation, Partstat.ACCEPTED, declined), elsewhere=elsewhere)
@@ -174,6 +174,14 @@ def _accept(turn: Turn, invitation: Booking, but_not: Sequence[Span] = ()) -> No
         tell_owner(turn, News.MOVED, left_out, not_mine_to_change(booking), when=first, booked=was)
     elif added:
         tell_owner(turn, News.ACCEPTED, left_out, BLOCK_ELSEWHERE, who=who, when=first)
+
+
+def _where_it_is_kept(turn: Turn, invitation: Booking) -> Elsewhere | None:
+    """Our own copy of a meeting whose time has passed is not one that a server filed."""
+    known = turn.thread.live_booking
+    if known and known.uid == invitation.uid and (turn.booking or not known.elsewhere):
+        return known.elsewhere
+    return turn.facts.busy.copy_of(invitation.uid)
 
 
 def _update(turn: Turn, invitation: Booking, agreed: Booking, gone: Sequence[Span]) -> None:
