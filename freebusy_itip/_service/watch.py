@@ -40,7 +40,10 @@ class Watch:
         if stored is None:
             return self._search(uid, None)
         copy = read_event(stored.ical, self._place.rules.zone)
-        return self._absent(uid) if copy.cancelled else self._present(uid, copy.span, None)
+        if copy.cancelled:
+            return self._absent(uid)
+        seen = self._present(uid, copy.span, None)
+        return seen and replace(seen, names_organizer=copy.names_organizer)
 
     def missing_since(self, uid: str) -> datetime | None:
         first_seen = self._notebook.recall(_missing(uid))

@@ -7,7 +7,7 @@ from collections import Counter
 from freebusy_itip._adapters.store.audit import Verdict
 from freebusy_itip._core.engine.gate import Refusal
 from freebusy_itip._core.model.effects import SendMail
-from freebusy_itip._core.model.questions import Accept, Reason
+from freebusy_itip._core.model.questions import Reason
 from freebusy_itip._core.writing.times import span_text
 from freebusy_itip._service import keys
 from freebusy_itip._service.steps import describe
@@ -76,8 +76,6 @@ class Promises:
                 if _stands(mail) and uid not in cancelled and not self._is_over(mail)
                 else None
             )
-            if self._is_where_they_ask(uid, booked.get(uid)):
-                told = booked[uid]
             matters = any(start > self._world.now for start in (told, booked.get(uid)) if start)
             is_uninvited = mail.method == "CANCEL" and "STATUS:CANCELLED" not in mail.ical
             if matters and uid not in in_doubt and not is_uninvited:
@@ -182,16 +180,6 @@ class Promises:
         ]
         newest = max([reply.event, *updates], key=lambda event: event.sequence)
         return newest.sequence > reply.event.sequence and newest.span.end <= self._world.now
-
-    def _is_where_they_ask(self, uid, start):
-        """The owner dragged it to its organizer's newest time, and is still being asked for a yes to that."""
-        updates = [event_in(one.calendar) for one in self._itip_arrived("REQUEST") if one.uid == uid]
-        actions = (asked.action for thread in self._store.journal.waiting() for asked in thread.questions)
-        return (
-            start in self._world.owner.dragged_to
-            and any(isinstance(action, Accept) and action.uid == uid for action in actions)
-            and max(updates, key=lambda event: event.sequence).start == start
-        )
 
     def _itip_arrived(self, method):
         return [letter for letter in self._arrived.values() if letter.method == method]

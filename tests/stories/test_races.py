@@ -125,18 +125,47 @@ def test_a_counter_that_waited_is_dropped_once_another_time_is_agreed(office):
     assert (office.sent_to(LUKAS, "COUNTER"), office.booked(), office.held()) == ([], [LATEST], [])
 
 
-@pytest.mark.xfail(strict=True, reason="It looks like an update that the calendar server has applied.")
-def test_a_drag_to_the_time_that_we_countered_is_not_passed_over_in_silence(office):
+def test_a_drag_to_the_time_that_we_countered_accepts_it(office):
     office.configure(tier=3)
     office.introduce()
     office.deliver(office.invitation(BOOKED))
     clash = office.busy(LATER, 30)
     office.deliver(office.invitation(LATER, sequence=1))
     office.app.delete("Personal", clash)
-    before = len(office.sent)
     office.edit("theirs", start=LATER)
     office.wait(minutes=1)
-    assert office.sent[before:]
+    reply = office.sent_to(LUKAS)[-1]
+    assert (reply.method, reply.event.start, office.booked(), office.held()) == ("REPLY", LATER, [LATER], [])
+
+
+def test_a_drag_to_the_time_that_they_ask_for_answers_the_question(office):
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    office.deliver(office.invitation(LATER, sequence=1))
+    assert office.waiting()
+    office.edit("theirs", start=LATER)
+    office.wait(minutes=1)
+    assert (office.sent_to(LUKAS, "REPLY")[-1].event.start, office.waiting()) == (LATER, [])
+
+
+def test_a_drag_to_a_time_that_they_ask_for_and_that_is_busy_books_nothing_twice(office):
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    office.busy(LATER, 30)
+    office.deliver(office.invitation(LATER, sequence=1))
+    office.edit("theirs", start=LATER)
+    office.wait(minutes=1)
+    assert (office.sent_to(LUKAS)[-1].method, office.booked()) == ("COUNTER", [BOOKED])
+
+
+def test_an_update_that_the_server_applies_is_not_the_owners_yes(office):
+    office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    office.deliver(office.invitation(LATER, sequence=1))
+    before = len(office.sent)
+    office.edit("theirs", start=LATER, organizer=f"mailto:{LUKAS}")
+    office.wait(minutes=1)
+    assert (office.sent[before:], len(office.waiting())) == ([], 1)
 
 
 def test_their_meeting_that_is_moved_after_its_time_has_passed_moves_on_the_calendar(office):

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from freebusy_itip._core.engine import bookings
+from freebusy_itip._core.engine import attendee, bookings
 from freebusy_itip._core.engine.bookings import has_vanished
 from freebusy_itip._core.engine.offers import offer_if_allowed
 from freebusy_itip._core.engine.post import ask_owner, drop_decision, drop_questions, tell_owner
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.itip.apply import at_time, with_main
+from freebusy_itip._core.itip.apply import at_time, in_force, with_main
 from freebusy_itip._core.model.booking import Booking, Elsewhere, Side
 from freebusy_itip._core.model.inputs import CalendarEdit, EventChanged, EventDeleted
 from freebusy_itip._core.model.questions import Book, Cancel, Question, Reason
@@ -20,7 +20,9 @@ def is_news(thread: Thread, seen: CalendarEdit) -> bool:
     """Whether the calendar shows one of the thread's events otherwise than the thread has it."""
     booking = thread.booking
     if not booking or booking.uid != seen.uid:
-        return seen not in [EventChanged(hold.uid, hold.span) for hold in thread.holds]
+        if isinstance(seen, EventDeleted) or seen.calendar:
+            return True
+        return (seen.uid, seen.span) not in [(hold.uid, hold.span) for hold in thread.holds]
     if has_vanished(thread):
         return isinstance(seen, EventChanged)
     if isinstance(seen, EventDeleted):
@@ -85,13 +87,17 @@ def _is_owners_doing(thread: Thread, booking: Booking, change: EventChanged) -> 
     if booking.we_are is Side.ORGANIZER:
         return True
     invitation = thread.invitation(booking.uid) or booking
-    return not (change.calendar or booking.is_series or change.span == invitation.span)
+    is_update = change.names_organizer and change.span == invitation.span
+    return not (change.calendar or booking.is_series or is_update)
 
 
 def _on_drag(turn: Turn, booking: Booking, span: Span) -> None:
     turn.record(f"The owner dragged the event to {turn.when(span)}.")
     if booking.we_are is Side.ORGANIZER:
         bookings.move(turn, booking, span, tell=False)
+    elif (asked := turn.thread.invitation(booking.uid)) and asked.span == span and span.start > turn.now:
+        turn.approved = True  # it is the very time that the organizer asks for
+        attendee.consider(turn, in_force(asked))
     elif span.start > turn.now and not any(span.overlaps(other.span) for other in turn.facts.commitments):
         bookings.propose(turn, booking, span, "proposed", approved=True)
         tell_owner(turn, News.PROPOSED, when=span, booked=booking.span)

@@ -40,6 +40,7 @@ class EventCopy:
     expires: datetime | None = None  # of a hold
     sequence: int = 0  # the booking's when we last wrote it
     invited_by: str | None = None  # the organizer, when that is not us
+    names_organizer: bool = False
 
 
 def hold_component(put: PutHold, now: datetime) -> Event:
@@ -130,6 +131,7 @@ def read_event(ical: str, zone: ZoneInfo) -> EventCopy:
         expires=marks.expiry_on(event),
         sequence=marks.sequence_on(event) or 0,
         invited_by=marks.inviter_on(event),
+        names_organizer="ORGANIZER" in event,
     )
 
 

@@ -114,6 +114,7 @@ class EventChanged:
     uid: str
     span: Span
     calendar: str | None = None  # None is the write calendar
+    names_organizer: bool = False  # so a server may apply the organizer's updates to it
     kind: Literal["event_changed"] = "event_changed"
 
 
