@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from freebusy_itip._adapters.calendars.port import Calendars
 from freebusy_itip._adapters.mail.smtp import Sender
+from freebusy_itip._adapters.peer_port import PeerCaller
 from freebusy_itip._adapters.store import Store
 from freebusy_itip._adapters.text_port import Texter
 from freebusy_itip._core.engine.mail_on_thread import Reader
@@ -26,6 +27,7 @@ class Workplace:
     clock: Clock
     texter: Texter | None = None  # without one, texts go by mail
     read: Reader = read_words
+    peers: PeerCaller | None = None
 
     @property
     def rules(self) -> Rules:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from enum import IntEnum, StrEnum
 from zoneinfo import ZoneInfo
 
+from freebusy_itip._core.model.peers import Peer
 from freebusy_itip._core.model.people import Person, domain_of, mailbox_of
 from freebusy_itip._core.model.reminders import ReminderRules
 from freebusy_itip._core.model.travel import TravelRules
@@ -65,6 +66,7 @@ class Rules:
     auto_book: bool = False
     allowlist: Mapping[str, Tier] = field(default_factory=dict)
     colleagues: frozenset[str] = frozenset()  # whose free/busy we can look up
+    peers: tuple[Peer, ...] = ()
     tone: Tone = Tone.FRIENDLY
     signature: str = ""  # above the AI notice, which always stays
     who_invites: WhoInvites = WhoInvites.US
@@ -83,6 +85,11 @@ class Rules:
         return (
             address == self.assistant.address or self.is_owner(address) or self.is_owner(mailbox_of(address))
         )
+
+    def peer_to_call(self, address: str) -> Peer | None:
+        """One that is set for this very address comes before one that is set for its domain."""
+        peers = [peer for peer in self.peers if peer.can_be_called and peer.speaks_for(address)]
+        return max(peers, key=lambda peer: mailbox_of(address) in peer.addresses, default=None)
 
     def group_of(self, address: str) -> Group:
         by_address = (group for group in self.groups.values() if address in group.members)

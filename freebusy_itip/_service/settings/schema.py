@@ -38,6 +38,7 @@ class TextChannel(StrEnum):
     SMS = "sms"
     APPRISE = "apprise"
     IMESSAGE = "imessage"
+    HERMES = "hermes"
     OFF = "off"
 
 
