@@ -1,0 +1,5 @@
+"""`freebusy hermes`: the plugin for Hermes Agent."""
+
+import typer
+
+hermes = typer.Typer(no_args_is_help=True)
