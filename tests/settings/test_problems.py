@@ -176,9 +176,9 @@ ODD_VALUES = [
 def test_any_value_for_any_key_loads_or_is_refused_by_name(load, place, value):
     table, key = place
     try:
-        load(**{"Work" if table == "groups" else table: f"{key} = {value}"})
+        load(**{{"groups": "Work", "peers": "peers.sam"}.get(table, table): f"{key} = {value}"})
     except BadSettings as error:
         message = str(error)
     else:
         return
-    assert f".{key}: " in message
+    assert f".{key}: " in message or "peers.sam: " in message  # one key alone is no whole peer

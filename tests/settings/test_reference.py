@@ -25,7 +25,7 @@ def test_every_example_loads(load):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_each_table_lists_exactly_its_keys(table):
-    heading = "`[groups.NAME]`" if table == "groups" else f"`[{table}]`"
+    heading = f"`[{table}.NAME]`" if table in ("groups", "peers") else f"`[{table}]`"
     assert first_column(heading) == set(TABLES[table].model_fields)
 
 

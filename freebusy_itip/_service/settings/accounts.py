@@ -6,7 +6,7 @@ from freebusy_itip._adapters import secrets
 from freebusy_itip._adapters.accounts import CalendarAccount, Login, MailServer, Secret
 from freebusy_itip._service.settings.colleagues import by_address
 from freebusy_itip._service.settings.schema import SECRET_KEYS, AccountTable, Document, Table
-from freebusy_itip._service.settings.source import Key, Source
+from freebusy_itip._service.settings.source import Key, Source, dotted
 from freebusy_itip._service.settings.urls import MailUrl
 
 _NO_SECRET = "This user has no password. Set password_env or password_command, or else a token_ key."
@@ -48,10 +48,10 @@ def mail_servers(document: Document, source: Source) -> tuple[MailServer | None,
     return server("smtp", table.smtp, smtp_key), server("imap", table.imap, shared_key)
 
 
-def secret_key(source: Source, heading: str, keys: tuple[str, ...] = SECRET_KEYS) -> str | None:
-    given = [key for key in keys if source.has(heading, key)]
+def secret_key(source: Source, heading: str | Key, keys: tuple[str, ...] = SECRET_KEYS) -> str | None:
+    given = [key for key in keys if source.has(*_under(heading, key))]
     for extra in given[1:]:
-        source.report((heading, extra), f"{given[0]} is set as well. Keep one of them.")
+        source.report(_under(heading, extra), f"{given[0]} is set as well. Keep one of them.")
     return given[0] if given else None
 
 
@@ -67,11 +67,15 @@ def _login(user: str, table: AccountTable, heading: str, key: str | None, source
     return Login(user, secret_from(table, heading, key, source), is_token="token" in key) if key else None
 
 
-def secret_from(table: Table, heading: str, key: str, source: Source) -> Secret:
-    value, setting = getattr(table, key), f"{source.path}: {heading}.{key}"
+def secret_from(table: Table, heading: str | Key, key: str, source: Source) -> Secret:
+    value, setting = getattr(table, key), f"{source.path}: {dotted(_under(heading, key))}"
     if key.endswith("_env"):
         return secrets.from_environment(value, setting)
     return secrets.from_command(value, source.path.parent, setting)
+
+
+def _under(heading: str | Key, key: str) -> Key:
+    return (heading, key) if isinstance(heading, str) else (*heading, key)
 
 
 def pem_file(typed: Path | None, key: Key, source: Source) -> Path | None:

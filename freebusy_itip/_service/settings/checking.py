@@ -86,7 +86,9 @@ def unknown_key(key: Key) -> str:
         return _no_secrets("bluebubbles_password" if "password" in typed.lower() else "text_url")
     if here == "language_model" and re.fullmatch(r"(api_?)?key", typed.lower()):
         return _no_secrets("token")
-    if secret := re.fullmatch(r"(smtp_)?(?:\w+_)?(?:(token)|password|passwd|pass|pwd|secret)", typed.lower()):
+    if secret := re.fullmatch(
+        r"(smtp_|incoming_)?(?:\w+_)?(?:(token)|password|passwd|pass|pwd|secret)", typed.lower()
+    ):
         return _no_secrets(f"{secret[1] or ''}{secret[2] or 'password'}")
     if here == "mail" and re.fullmatch(
         r"(smtp_|imap_)?(user|username|login|host|server|port)", typed.lower()
@@ -116,4 +118,4 @@ def _meant(typed: str, known: tuple[str, ...], cutoff: float = 0.6) -> str | Non
 
 
 def _heading(table: str) -> str:
-    return "[groups.NAME]" if table == "groups" else f"[{table}]"
+    return f"[{table}.NAME]" if table in ("groups", "peers") else f"[{table}]"

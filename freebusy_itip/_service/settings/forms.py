@@ -3,6 +3,7 @@
 import re
 import shlex
 import unicodedata
+from base64 import b64decode
 from collections.abc import Callable, Iterable
 from datetime import time, timedelta
 from difflib import get_close_matches
@@ -283,6 +284,14 @@ def path(value: object) -> Path:
         return Path(typed).expanduser()
     except RuntimeError:
         raise ValueError("The home folder that ~ stands for is not known. Write the full path.") from None
+
+
+def public_key(value: object) -> bytes:
+    """A P-256 SubjectPublicKeyInfo in base64, with or without PEM's first and last line."""
+    typed = re.sub(r"-----\w+ PUBLIC KEY-----|\s", "", text(value))
+    if not re.fullmatch(r"MFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAE[A-Za-z0-9+/]{86}==", typed):
+        raise ValueError('This is not a P-256 public key. Copy all 124 characters, from "MFkw" to "==".')
+    return b64decode(typed)
 
 
 def variable(value: object) -> str:

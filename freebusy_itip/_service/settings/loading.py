@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from platformdirs import user_config_path, user_data_path
 
+from freebusy_itip._adapters.a2a.account import PeerAccount
 from freebusy_itip._adapters.accounts import CalendarAccount, MailServer, TextAccount
 from freebusy_itip._adapters.language_model import ModelAccount
 from freebusy_itip._core.availability.absences import Absences
@@ -17,6 +18,7 @@ from freebusy_itip._service.settings.accounts import calendar_account, mail_serv
 from freebusy_itip._service.settings.checking import check
 from freebusy_itip._service.settings.imported import imported_path
 from freebusy_itip._service.settings.language_model import model_account
+from freebusy_itip._service.settings.peers import peer_accounts
 from freebusy_itip._service.settings.rules import absences_from, assistant_of, rules_from
 from freebusy_itip._service.settings.schema import Document
 from freebusy_itip._service.settings.source import Source, read_file
@@ -46,6 +48,7 @@ class Settings:
     files: tuple[Path, ...]  # all that these settings depend on, whether or not each exists yet
     public_url: str | None = None  # None: no guest page, and no link in any mail
     web_listen: tuple[str, int] = USUAL_WEB_ADDRESS
+    peers: tuple[PeerAccount, ...] = ()
 
     def links(self, secret: bytes) -> Links | None:
         return Links(self.public_url, self.rules.owner.address, secret) if self.public_url else None
@@ -71,11 +74,14 @@ def settings_from(source: Source) -> Settings:
     texts = text_account(document.reminders, source)
     smime_roots = pem_file(mail.smime_roots, ("mail", "smime_roots"), source)
     language_model = model_account(document.language_model, source)
+    peers = peer_accounts(document, rules, source)
     source.raise_problems()
     assert smtp, "a missing server is one of the problems"
     return Settings(
         rules=replace(
-            rules, colleagues=frozenset({*calendar.colleagues_calendars, *calendar.colleagues_feeds})
+            rules,
+            colleagues=frozenset({*calendar.colleagues_calendars, *calendar.colleagues_feeds}),
+            peers=tuple(account.peer for account in peers),
         ),
         absences=absences,
         state_dir=source.resolve(document.state_dir or _default_state_dir(rules.owner.address)),
@@ -94,6 +100,7 @@ def settings_from(source: Source) -> Settings:
         language_model=language_model,
         public_url=document.web.url,
         web_listen=document.web.listen,
+        peers=peers,
         path=source.path,
         files=(source.path, imported_path(source.path)),
     )

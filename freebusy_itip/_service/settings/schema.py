@@ -60,6 +60,7 @@ Line = Annotated[str, _read_by(forms.line)]
 Flag = Annotated[bool, _read_by(forms.boolean)]
 Address = Annotated[str, _read_by(forms.address)]
 Addresses = Annotated[tuple[str, ...], _read_by(forms.several(forms.address, split=True))]
+Domains = Annotated[tuple[str, ...], _read_by(forms.several(forms.domain, split=True))]
 Days = Annotated[int, _read_by(forms.days)]
 AnyTier = Annotated[Tier, _read_by(forms.tier)]
 AnyPath = Annotated[Path | None, _read_by(forms.path)]
@@ -145,7 +146,7 @@ class GroupTable(Table):
     tier: AnyTier = Tier.TRIAL
     visibility: Annotated[Visibility, _read_by(forms.choice(Visibility))] = Visibility.BUSY_ONLY
     members: Addresses = ()
-    domains: Annotated[tuple[str, ...], _read_by(forms.several(forms.domain, split=True))] = ()
+    domains: Domains = ()
     travel: Flag = False
     holidays: Flag = True
     daily_cap: Annotated[int | None, _read_by(forms.or_off(forms.count))] = None
@@ -212,6 +213,18 @@ class WebTable(Table):
     listen: Annotated[tuple[str, int], _read_by(urls.listen_address)] = urls.USUAL_WEB_ADDRESS
 
 
+class PeerTable(Table):
+    addresses: Addresses = ()
+    domains: Domains = ()
+    incoming_token_env: Variable = None
+    incoming_token_command: Command = None
+    url: Annotated[str, _read_by(urls.peer_server)] = ""
+    key: Annotated[bytes, _read_by(forms.public_key)] = b""
+    token_env: Variable = None
+    token_command: Command = None
+    ca_file: AnyPath = None
+
+
 class Document(Table):
     state_dir: AnyPath = None
     owner: OwnerTable
@@ -225,6 +238,7 @@ class Document(Table):
     away: AwayTable
     language_model: LanguageModelTable
     web: WebTable
+    peers: dict[str, PeerTable]
     allowlist: dict[str, AnyTier]
 
 
@@ -240,5 +254,6 @@ TABLES: dict[str, type[Table]] = {
     "away": AwayTable,
     "language_model": LanguageModelTable,
     "web": WebTable,
+    "peers": PeerTable,
 }
 TABLE_NAMES = (*TABLES, "allowlist")

@@ -116,6 +116,13 @@ def model_server(value: object) -> str:
     return url.geturl().rstrip("/").removesuffix("/chat/completions")
 
 
+def peer_server(value: object) -> str:
+    url = _web_url(forms.name(value))
+    if url.query or url.fragment or url.username:
+        raise ValueError('This takes a base address with no login, "?" or "#". For a token, set token_env.')
+    return url.geturl().removesuffix("/.well-known/agent-card.json").rstrip("/")
+
+
 def public_url(value: object) -> str:
     typed = forms.name(value)
     try:

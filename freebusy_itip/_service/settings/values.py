@@ -38,7 +38,7 @@ def _reader(key: Key) -> Callable[[object], object]:
         case ("travel", "places", words):
             forms.name(words)
             return TRAVEL_TIME
-        case ("groups", _, name) | (_, name) if key[0] in TABLES:
+        case ("groups" | "peers", _, name) | (_, name) if key[0] in TABLES:
             return _field_reader(TABLES[key[0]], name, key)
         case (table, _, *_) if table not in TABLE_NAMES:
             raise ValueError(unknown_table(table))

@@ -1,0 +1,1 @@
+"""What to tell someone whose assistant is to talk to ours."""
