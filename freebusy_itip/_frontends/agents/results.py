@@ -1,0 +1,104 @@
+"""What a tool returns. Outside `untrusted`, every word is ours."""
+
+import logging
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from freebusy_itip._core.model.errors import BadInput, BadSettings, DoNotRetry, TryLater, WrongTool
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.writing.times import span_text
+from freebusy_itip._frontends.agents.arguments import BadArguments
+from freebusy_itip._frontends.agents.untrusted import NOTE, has_untrusted, untrusted
+from freebusy_itip._service.agent import Outcome, Status
+from freebusy_itip._service.courier import MailWaits
+
+Result = dict[str, Any]
+
+ERROR = "error"
+
+_log = logging.getLogger(__name__)
+_NEXT = {
+    Status.WAITS: (
+        "Nothing has been done yet: the owner has been asked by mail, and their yes carries it out."
+        " Tell them so. Do not call again, and do not try another way."
+    ),
+    Status.DECLINED: "The owner said no, and nothing was done. Do not retry, and do not try another way.",
+}
+_TOOL_FOR = {
+    "offer": "schedule_offer",
+    "book": "schedule_book",
+    "resume": "schedule_resume",
+    "move": "schedule_move",
+    "cancel": "schedule_cancel",
+    "rsvp": "schedule_rsvp",
+    "check_in": "check_in",
+    "focus": "focus_move or focus_remove",
+}
+
+
+def done(**fields: object) -> Result:
+    return {"status": Status.DONE.value, **fields}
+
+
+def happened(thread: str, lines: Iterable[str], status: Status = Status.DONE) -> Result:
+    result: Result = {"status": status.value, "thread": thread, "happened": untrusted(list(lines))}
+    return result | ({"next": _NEXT[status]} if status in _NEXT else {})
+
+
+def outcome_of(outcome: Outcome) -> Result:
+    return happened(outcome.thread, outcome.lines, outcome.status)
+
+
+def instant(moment: datetime, zone: ZoneInfo) -> str:
+    return moment.astimezone(zone).isoformat(timespec="seconds")
+
+
+def times(span: Span, zone: ZoneInfo) -> Result:
+    """`when` spares the model working out a weekday."""
+    return {"start": instant(span.start, zone), "end": instant(span.end, zone), "when": span_text(span, zone)}
+
+
+def noted(result: Result) -> Result:
+    return result | {"note": NOTE} if has_untrusted(result) else result
+
+
+def failure(error: Exception) -> Result:
+    if isinstance(error, BadArguments):
+        return _error("bad_arguments", str(error))
+    if isinstance(error, BadInput):
+        return noted(_refusal(error) | {"reason": untrusted(str(error))})
+    # Any other text may hold a server's address, a login or a path, so only the log gets it.
+    _log.warning("A tool failed: %s", error, exc_info=not isinstance(error, TryLater | BadSettings) and error)
+    if isinstance(error, MailWaits) or isinstance(error.__cause__, MailWaits):
+        return _error(
+            "mail_waits",
+            "It is recorded, but the mail server cannot be used just now. The mail will go out by itself"
+            " later. Tell the owner, and do not call again.",
+        )
+    if isinstance(error, TryLater):
+        return _error(
+            "try_later", "A server cannot be used just now. Try again in a few minutes.", retry=True
+        )
+    if isinstance(error, BadSettings):
+        return _error(
+            "bad_settings", "The assistant's settings or a login are wrong. Only the owner can fix it."
+        )
+    return _error("internal", "The assistant has a fault. Tell the owner, and do not call again.")
+
+
+def _refusal(error: BadInput) -> Result:
+    if isinstance(error, WrongTool):
+        tool = _TOOL_FOR[error.instead]
+        return _error("wrong_tool", f"This tool cannot do that. Use {tool}.") | {"use": tool}
+    if isinstance(error, DoNotRetry):
+        return _error(
+            "do_not_retry",
+            "The owner has said no, or has been asked already. Do not retry, or try another way.",
+        )
+    return _error("refused", "Nothing was done, for the reason given. The same call will be refused again.")
+
+
+def _error(code: str, message: str, *, retry: bool = False) -> Result:
+    return {"status": ERROR, "error": code, "message": message, "retry": retry}
