@@ -55,7 +55,7 @@ def audit_call(desk: Desk, name: str, result: Mapping[str, Any]) -> None:
     what = f"tool {name if name in TOOLS else '(unknown)'}: {result.get('status')}"
     try:
         Agent(desk).audit(what, refusal=result.get("error"), thread=result.get("thread"))
-    except Exception:
+    except Exception:  # noqa: BLE001
         _log.exception("The audit line for %s could not be written.", what)
 
 
