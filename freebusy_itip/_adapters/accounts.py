@@ -69,4 +69,9 @@ class BlueBubblesAccount:
     to: str  # the owner's own number or Apple ID
 
 
-TextAccount = AppriseAccount | BlueBubblesAccount
+@dataclass(frozen=True, slots=True)
+class HermesAccount:
+    """Hermes comes for the texts, so there is no address and no token."""
+
+
+TextAccount = AppriseAccount | BlueBubblesAccount | HermesAccount

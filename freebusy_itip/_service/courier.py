@@ -20,6 +20,7 @@ from freebusy_itip._core.model.effects import (
 )
 from freebusy_itip._core.model.errors import BadSettings, TryLater
 from freebusy_itip._core.model.inputs import CalendarEdit, Input, OfferOutdated, Trouble, Undelivered
+from freebusy_itip._core.model.peers import CallFailed, CallPeer, PeerAnswered, Proposal, Withdrawal
 from freebusy_itip._core.model.spans import hull
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.rows import ROW_LINE
@@ -28,6 +29,7 @@ from freebusy_itip._service.calendar_writer import CalendarWriter, Overtaken
 from freebusy_itip._service.counters import withdrawn_counters
 from freebusy_itip._service.drags import superseded, updates_for_drags
 from freebusy_itip._service.focus_writer import write_focus
+from freebusy_itip._service.pickup import is_left_for_hermes
 from freebusy_itip._service.steps import Steps, describe
 from freebusy_itip._service.watch import Watch
 from freebusy_itip._service.workplace import Workplace
@@ -65,8 +67,20 @@ class Courier:
             message = job.effect
             if isinstance(message, SendReminder):
                 self._remind(thread_id, job, message)
+            elif isinstance(message, CallPeer):
+                self._call(thread_id, job, message)
             elif isinstance(message, SendMail) and self._still_stands(thread_id, job, message):
                 self._send(thread_id, job, message)
+
+    def hand_over_reminders(self) -> list[SendReminder]:
+        """To Hermes. They count as sent."""
+        handed = []
+        for thread_id in self._store.outbox.threads():
+            for job in self._store.outbox.jobs(thread_id):
+                if isinstance(job.effect, SendReminder) and self._is_current(thread_id, job, job.effect):
+                    self._store.outbox.done(job)
+                    handed.append(job.effect)
+        return handed
 
     def _ready_to_go(self, thread_id: str) -> list[Job]:
         jobs = self._store.outbox.jobs(thread_id)
@@ -131,21 +145,33 @@ class Courier:
                 self._steps.ask_instead(restored, entry.inputs, str(failure))
 
     def _still_stands(self, thread_id: str, job: Job, mail: SendMail) -> bool:
-        if self._steps.is_fresh(thread_id, job.revision):
-            return True
-        thread = self._store.journal.thread(thread_id)
-        entry = self._store.journal.entry(thread_id, job.revision)
-        assert entry
-        refusal = Gate(thread, thread, entry.inputs, self._steps.facts(thread, ())).refusal(mail)
         offers = bool(ROW_LINE.search(mail.text))
-        if refusal is None and offers and not self._rows_are_free(thread):
-            refusal = Refusal.NOT_HELD
-        if refusal:
+        if refusal := self._refusal_if_late(thread_id, job, offers=offers):
             with self._store.database.transaction():
                 self._drop(thread_id, job, Verdict.REFUSED, refusal)
                 if offers:
                     self._store.inbox.add_inputs(thread_id, [OfferOutdated(mail.message_id)])
         return refusal is None
+
+    def _refusal_if_late(self, thread_id: str, job: Job, *, offers: bool) -> Refusal | None:
+        if self._steps.is_fresh(thread_id, job.revision):
+            return None
+        thread = self._store.journal.thread(thread_id)
+        entry = self._store.journal.entry(thread_id, job.revision)
+        assert entry
+        refusal = Gate(thread, thread, entry.inputs, self._steps.facts(thread, ())).refusal(job.effect)
+        return refusal or (Refusal.NOT_HELD if offers and not self._rows_are_free(thread) else None)
+
+    def _call(self, thread_id: str, job: Job, call: CallPeer) -> None:
+        refusal = self._refusal_if_late(thread_id, job, offers=isinstance(call.message, Proposal))
+        peers = None if refusal else self._place.peers
+        result = peers.call(call) if peers else CallFailed(refusal or "no peer is set", may_pass=False)
+        with self._store.database.transaction():
+            if refusal:
+                self._drop(thread_id, job, Verdict.REFUSED, refusal)
+            self._store.outbox.done(job)
+            if not isinstance(call.message, Withdrawal):
+                self._store.inbox.add_inputs(thread_id, [PeerAnswered(call, result)])
 
     def _rows_are_free(self, thread: Thread) -> bool:
         calendars, now, held = self._place.calendars, self._place.now(), [hold.span for hold in thread.holds]
@@ -172,19 +198,25 @@ class Courier:
                 log.warning("%s: the %s was refused: %s", thread_id, describe(mail), sent.reason)
                 self._store.inbox.add_inputs(thread_id, [Undelivered(sent.refused)])
 
-    def _remind(self, thread_id: str, job: Job, reminder: SendReminder) -> None:
-        now, rules, texter = self._place.now(), self._place.rules, self._place.texter
+    def _is_current(self, thread_id: str, job: Job, reminder: SendReminder) -> bool:
+        now, rules = self._place.now(), self._place.rules
         booked = (
             span in coming_times(self._store.journal.thread(of).booking, rules, now)
             for of, span in reminder.about
         )
         if now >= reminder.until or not all(booked):
             self._drop(thread_id, job, Verdict.DISCARDED, "it is out of date")
-            return
-        if any(self._may_be_deleted(of) for of, _ in reminder.about):
+            return False
+        return not any(self._may_be_deleted(of) for of, _ in reminder.about)
+
+    def _remind(self, thread_id: str, job: Job, reminder: SendReminder) -> None:
+        rules, texter = self._place.rules, self._place.texter
+        if not self._is_current(thread_id, job, reminder):
             return
         if texter:
             try:
+                if is_left_for_hermes(self._place, thread_id, job):
+                    return
                 texter.send(reminder.subject, reminder.text)
             except (TryLater, BadSettings) as error:
                 log.warning("%s: the text did not go, so it goes by mail: %s", thread_id, error)

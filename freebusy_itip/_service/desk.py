@@ -10,17 +10,24 @@ from freebusy_itip._adapters.mail.imap import Mailbox
 from freebusy_itip._adapters.mail.smtp import SmtpSender
 from freebusy_itip._adapters.mail.spool import Spool
 from freebusy_itip._adapters.store import Store
-from freebusy_itip._adapters.texts import texter_for
+from freebusy_itip._adapters.texts import texter_or_tray
+from freebusy_itip._core.engine.turn import coming_times
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
 from freebusy_itip._core.model.inputs import Input, OwnerAnswered, OwnerCancels, OwnerMoves
 from freebusy_itip._core.model.mail import Proof, Source
 from freebusy_itip._core.model.people import Origin
+from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._core.reading.words import Context, read_words
+from freebusy_itip._core.reading.words.cues import read_cues
+from freebusy_itip._core.writing.notes import excerpt
+from freebusy_itip._service import keys
 from freebusy_itip._service.adoption import ADOPTION, is_owed
 from freebusy_itip._service.courier import MailWaits
 from freebusy_itip._service.loop import Loop, Pass
 from freebusy_itip._service.mailbox import Collector
+from freebusy_itip._service.peer_calls import caller_for
 from freebusy_itip._service.second_reader import reader_for
 from freebusy_itip._service.settings import Settings, load_settings
 from freebusy_itip._service.views import Views
@@ -47,10 +54,19 @@ class Desk:
         calendars = CalDavCalendars(
             settings.calendar, rules.zone, [rules.owner.address, *rules.owner_aliases]
         )
-        texter = texter_for(settings.texts) if settings.texts else None
         store, sender = Store(settings.state_dir), SmtpSender(settings.smtp)
+        texter = texter_or_tray(settings.texts, store.database) if settings.texts else None
         return cls(
-            Workplace(settings, store, calendars, sender, clock or system_clock, texter, reader_for(settings))
+            Workplace(
+                settings,
+                store,
+                calendars,
+                sender,
+                clock or system_clock,
+                texter,
+                reader_for(settings),
+                caller_for(settings),
+            )
         )
 
     def close(self) -> None:
@@ -96,15 +112,31 @@ class Desk:
             self.loop.report_calendar(this)
             _raise(next(iter(this.failures.values()), None))
 
-    def answer(self, thread_id: str, reading: Reading) -> list[str]:
+    def answer(self, name: str, reading: Reading) -> list[str]:
+        """`name` is a question's id, or a thread's for its first question."""
         with self.lock():
-            thread, now = self.thread(thread_id), self.workplace.now()
-            question = next((question for question in thread.questions if question.is_open(now)), None)
+            (thread, question), now = self._question(name), self.workplace.now()
             if question is None:
                 raise BadInput(
                     f"Nothing waits for you on thread {thread.id}. `freebusy waiting` lists what does."
                 )
-            return self.order(thread, OwnerAnswered(self.owner, reading, question.id, now))
+            words = reading.intent.value
+            return self.order(thread, OwnerAnswered(self.owner, reading, question.id, now, words=words))
+
+    def instruct(self, name: str, words: str) -> list[str]:
+        """What the owner has typed, taken like their reply to a note."""
+        if not words.strip():
+            raise BadInput("There are no words. Say what to do, such as `approve` or `make it Thursday`.")
+        with self.lock():
+            (thread, question), now, rules = self._question(name), self.workplace.now(), self.workplace.rules
+            booked = next(iter(coming_times(thread.booking, rules, now)), None)
+            context, asked = (
+                Context(True, now, rules.zone.key, booked=booked),
+                question.id if question else None,
+            )
+            reading, cues = read_words(words, context), read_cues(words, context)
+            done = self.order(thread, OwnerAnswered(self.owner, reading, asked, now, cues, excerpt(words)))
+        return done or ["That asks for nothing that I can do on this thread, so nothing was changed."]
 
     def approve(self, thread_id: str) -> list[str]:
         return self.answer(thread_id, Reading(Intent.APPROVE))
@@ -154,6 +186,17 @@ class Desk:
             ) from error
         history = self.workplace.store.journal.history(thread.id)
         return [line for entry in history if entry.thread.revision > thread.revision for line in entry.story]
+
+    def _question(self, name: str) -> tuple[Thread, Question | None]:
+        name, now = name.strip().lower().removeprefix("#"), self.workplace.now()
+        asking = self.workplace.store.journal.threads_with(keys.question(name))
+        thread = self.thread(asking[0].id if asking else name)
+        waiting = [one for one in thread.questions if one.is_open(now) and (one.id == name or not asking)]
+        if asking and not waiting:
+            raise BadInput(
+                f"Question {name} is answered, or has lapsed. `freebusy waiting` lists what waits."
+            )
+        return thread, next(iter(waiting), None)
 
     @property
     def owner(self) -> Origin:

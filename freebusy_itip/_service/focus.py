@@ -28,11 +28,12 @@ class FocusBlocks:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._place = desk, desk.workplace
 
-    def add(self, start: datetime, length: timedelta = POMODORO, title: str = "Focus") -> list[str]:
+    def add(self, start: datetime, length: timedelta = POMODORO, title: str = "Focus") -> tuple[str, list[str]]:
+        """Returns the block's thread, and what was done."""
         with self._desk.lock():
             thread = self._desk.loop.new_thread(f"focus {secrets.token_hex()}")
             done = self._desk.order(thread, OwnerFocuses(self._desk.owner, Span.of(start, length), title))
-        return [*done, f"Its thread is {thread.id}."]
+        return thread.id, done
 
     def move(self, thread_id: str, start: datetime, length: timedelta | None = None) -> list[str]:
         with self._desk.lock():

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from freebusy_itip._core.engine.arrivals import bare_subject
 from freebusy_itip._core.model.effects import Effect, SendMail
+from freebusy_itip._core.model.inputs import Input
+from freebusy_itip._core.model.peers import PeerCalls
 from freebusy_itip._core.model.people import mailbox_of
 from freebusy_itip._core.model.thread import Thread
 
@@ -36,10 +38,23 @@ def topic(address: str, subject: str) -> str:
     return f"topic {mailbox_of(address)} {bare_subject(subject).casefold()}"
 
 
-def keys_of(thread: Thread, before: Thread, effects: Sequence[Effect]) -> Iterator[str]:
+def task(peer: str, task_id: str) -> str:
+    return f"task {peer} {task_id}"
+
+
+def peers_message(peer: str, message_id: str) -> str:
+    return f"message {peer} {message_id}"
+
+
+def keys_of(
+    thread: Thread, before: Thread, inputs: Sequence[Input], effects: Sequence[Effect]
+) -> Iterator[str]:
     """A key stays once it is stored, so guests who have not changed need none."""
     yield from (event(booking.uid) for booking in (thread.booking, *thread.invitations) if booking)
     yield from (question(asked.id) for asked in thread.questions)
+    for call in inputs:
+        if isinstance(call, PeerCalls):
+            yield from (task(call.peer, call.task), peers_message(call.peer, call.message_id))
     if thread.offers_lost:  # what was adopted with our events
         yield from (handled(trace) for trace in thread.handled if trace not in before.handled)
         yield from (our_mail(mail) for offer in thread.offers[:1] for mail in offer.mails)

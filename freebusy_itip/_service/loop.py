@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 
-from freebusy_itip._core.engine.post import MOST_OPEN_FOR_STRANGERS
+from freebusy_itip._core.engine.post import MOST_RATIONED
 from freebusy_itip._core.model.errors import BadInput, BadSettings, FreebusyError, TryLater
 from freebusy_itip._core.model.inputs import CalendarEdit, Input, Trouble, Woke
 from freebusy_itip._service.adoption import ADOPTION, Adoption, is_owed
@@ -48,8 +48,10 @@ class Loop:
         self._alerts = Alerts(workplace, self._steps)
         self._courier = Courier(workplace, self._steps, CalendarWriter(workplace, self._watch), self._alerts)
         self.adopt = Adoption(workplace, self._steps, self._alerts).run
-        self.new_thread = self._steps.new_thread
+        self.new_thread, self.consider = self._steps.new_thread, self._steps.consider
+        self.mint = self._steps.mint
         self.threads_with_writes = self._courier.threads_with_writes
+        self.hand_over_reminders = self._courier.hand_over_reminders
         self.reminders = Reminders(workplace, self._steps)
         self.intake = Intake(workplace, self._steps, self._alerts)
 
@@ -136,7 +138,7 @@ class Loop:
 
     def _put_queued_questions(self, this: Pass) -> None:
         journal = self._store.journal
-        for thread_id in journal.queued()[: max(0, MOST_OPEN_FOR_STRANGERS - journal.strangers_waiting())]:
+        for thread_id in journal.queued()[: max(0, MOST_RATIONED - journal.rationed_open())]:
             self._attempt(this, thread_id, partial(self.step, thread_id, [Woke()]))
 
     def _finish_all(self, this: Pass) -> None:

@@ -24,6 +24,7 @@ from freebusy_itip._core.writing.briefing import (
     meeting_at,
     text_before,
 )
+from freebusy_itip._service.pickup import mail_times
 from freebusy_itip._service.steps import Steps
 from freebusy_itip._service.workplace import Workplace
 
@@ -77,7 +78,7 @@ class Reminders:
         now = self._place.now()
         today = self._day_of(now)
         with self._notebook.reading():
-            times = [at for at, _ in self._text_times(now)]
+            times = [at for at, _ in self._text_times(now)] + mail_times(self._place)
             if not self._is_over(today - _DAY):
                 times.append(self._at(today, MORNING))
         times += [self._evening(today), self._evening(today + _DAY), self._look_again or now]

@@ -6,10 +6,8 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum, auto
 from zoneinfo import ZoneInfo
 
-from freebusy_itip._core.availability.busy import Counting, Fetched, NeedBusy
 from freebusy_itip._core.availability.vavailability import open_spans
 from freebusy_itip._core.engine.explain import Cause, explain
-from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.rules import Group
@@ -71,23 +69,18 @@ class Seeing:
     def why(self, start: datetime, length: timedelta | None = None) -> Answer:
         span, thread = Span.of(start, length or self.group.length), Thread("", group=self.group.name)
         with self._reading():
-            facts = Steps(self._place).facts(thread, ())
-            guests = {one: self._guests_of(one) for one in {taken.thread for taken in facts.commitments}}
+            ours = self._journal.commitments(since=self._place.now() - _NEARBY, but_for="")
+            guests = {one: self._guests_of(one) for one in {taken.thread for taken in ours}}
         appointments = self._place.calendars.appointments(
             span.padded(_NEARBY),
-            [commitment.uid for commitment in facts.commitments],
+            [commitment.uid for commitment in ours],
             self._rules.travel if self.group.travel else None,
         )
-        while True:
-            try:
-                return Answer(span, tuple(explain(Turn(thread, facts), span, appointments, guests)))
-            except NeedBusy as need:
-                fetch = (
-                    self._with_travel if need.counting is Counting.WITH_TRAVEL else self._place.calendars.busy
-                )
-                facts.busy.fetched.append(
-                    Fetched(need.span, need.without, need.counting, tuple(fetch(need.span)))
-                )
+        with self._reading():
+            causes = Steps(self._place).consider(
+                thread, (), lambda turn: explain(turn, span, appointments, guests)
+            )
+        return Answer(span, tuple(causes))
 
     def zones(self) -> list[tuple[Person, ZoneInfo]]:
         """The owner's, and then that of everyone who has stated one."""

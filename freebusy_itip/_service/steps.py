@@ -3,10 +3,11 @@
 import hmac
 import logging
 from base64 import b32encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from typing import TypeVar
 
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.codec import encode
@@ -22,7 +23,7 @@ from freebusy_itip._core.availability.busy import (
 from freebusy_itip._core.engine.decide import decide, decide_refused, undo
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.gate import Gate, Refusal
-from freebusy_itip._core.engine.turn import coming_times
+from freebusy_itip._core.engine.turn import Turn, coming_times
 from freebusy_itip._core.model.effects import (
     DeleteEvent,
     Effect,
@@ -34,14 +35,18 @@ from freebusy_itip._core.model.effects import (
     SendReminder,
 )
 from freebusy_itip._core.model.inputs import GuestSaid, HandOver, Input, ItipArrived, OwnerChangesGuests
+from freebusy_itip._core.model.orders import AgentOrders, BookTime, OfferTimes, OwnerConfirms
+from freebusy_itip._core.model.peers import CallPeer, PeerCalls, Proposal
 from freebusy_itip._core.model.plan import PlanOrder
-from freebusy_itip._core.model.questions import Retry
+from freebusy_itip._core.model.questions import CarryOut, Retry
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._service.keys import keys_of
 from freebusy_itip._service.last_look import with_last_look
 from freebusy_itip._service.workplace import Workplace
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _DAY = timedelta(days=1)
 _STILL_FRESH = timedelta(minutes=1)
@@ -66,10 +71,15 @@ class Steps:
                 )
             return self._commit(thread, step, inputs, facts, keys)
 
+    def consider(self, thread: Thread, inputs: Sequence[Input], think: Callable[[Turn], T]) -> T:
+        """Ask the engine something, on the live calendars. Nothing is recorded."""
+        facts = self.facts(thread, inputs)
+        return self._supplied(thread, facts, lambda: think(Turn(thread, facts)))
+
     def ask_instead(
         self, thread: Thread, inputs: Sequence[Input], why: str, keys: Iterable[str] = ()
     ) -> Entry:
-        facts = self.facts(thread, inputs)
+        facts, keys = self.facts(thread, inputs), [*keys, *keys_of(thread, thread, inputs, ())]
         return self._commit(thread, decide_refused(thread, inputs, why, facts), (), facts, keys)
 
     def take_back(self, failed: Thread, why: str) -> Thread:
@@ -104,15 +114,18 @@ class Steps:
             journal.commitments(since=now - _DAY, but_for=thread.id),
             journal.people(_addresses(thread, inputs)),
             lambda purpose: self.mint(thread.id, told, purpose),
-            journal.strangers_waiting(but_for=thread.id),
+            journal.rationed_open(but_for=thread.id),
             links=self._place.settings.links(self._store.database.secret),
         )
 
     def _decide(self, thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
+        return self._supplied(thread, facts, partial(decide, thread, inputs, facts))
+
+    def _supplied(self, thread: Thread, facts: Facts, think: Callable[[], T]) -> T:
         calendars, busy = self._place.calendars, facts.busy
         while True:
             try:
-                return decide(thread, inputs, facts)
+                return think()
             except NeedCopy as need:
                 busy.copies[need.uid] = calendars.locate(need.uid)
             except NeedTheirBusy as need:
@@ -147,7 +160,7 @@ class Steps:
         gate, verdicts = self._judge(before, step, inputs, facts)
         effects = [effect for effect, refusal in zip(step.effects, verdicts, strict=True) if not refusal]
         thread, booked = step.thread, tuple(coming_times(step.thread.booking, facts.rules, facts.now))
-        found_by = tuple(dict.fromkeys([*keys, *keys_of(thread, before, effects)]))
+        found_by = tuple(dict.fromkeys([*keys, *keys_of(thread, before, inputs, effects)]))
         entry = Entry(facts.now, thread, tuple(inputs), step.story, step.wake_at, booked, found_by)
         with self._store.database.transaction():
             self._audit(gate, step, verdicts, otherwise=Verdict.ALLOWED)
@@ -179,6 +192,8 @@ def describe(effect: Effect) -> str:
             return f"deletion of {effect.uid}"
         case SendReminder():
             return f"reminder to {effect.to.address}"
+        case CallPeer():
+            return f"{effect.message.kind} to the peer {effect.peer}"
         case SendMail():
             return (
                 f"{effect.calendar.method if effect.calendar else 'mail'} to {', '.join(effect.recipients)}"
@@ -194,8 +209,13 @@ def _addresses(thread: Thread, inputs: Sequence[Input]) -> Iterator[str]:
         if isinstance(asked.action, Retry)
         for given in asked.action.inputs
     )
-    for given in (*inputs, *retried):
-        if isinstance(given, HandOver):
+    for given in (*inputs, *retried, *(asked.action for asked in thread.questions)):
+        if isinstance(given, AgentOrders | OwnerConfirms | CarryOut):
+            if isinstance(given.order, OfferTimes | BookTime):
+                yield from (person.address for person in given.order.meeting.guests)
+        elif isinstance(given, PeerCalls) and isinstance(given.message, Proposal):
+            yield given.message.organizer.address
+        elif isinstance(given, HandOver):
             yield from (person.address for person in (*given.guests, *given.attending, *given.optional))
         elif isinstance(given, OwnerChangesGuests):
             yield from (person.address for person in (*given.required, *given.optional))

@@ -32,6 +32,7 @@ class Waiting:
     reason: str
     replies: tuple[str, ...]
     due: datetime
+    question: str  # in place of the thread, it names this one where several wait
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ class Views:
                     question.text,
                     tuple(accepted_replies(question, upcoming_booking(thread, self._rules, now), zone)),
                     question.due,
+                    question.id,
                 )
                 for thread in self._journal.waiting()
                 for question in thread.questions

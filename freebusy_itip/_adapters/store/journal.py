@@ -12,7 +12,7 @@ from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Commitment, Thread
 
 # Raise this when an index changes: they are then all rebuilt, and need no migration.
-_INDEX_FORMAT = "2"
+_INDEX_FORMAT = "3"
 _INDEXES = {
     "threads": "id TEXT PRIMARY KEY, revision INTEGER, changed TEXT,"
     " wake_at TEXT, first_lapse TEXT, waits TEXT, focus_ends TEXT, has_saved_note INTEGER",
@@ -77,9 +77,9 @@ class Journal:
     def waiting(self) -> list[Thread]:
         return self._threads("WHERE waits IS NOT NULL ORDER BY changed")
 
-    def strangers_waiting(self, but_for: str = "") -> int:
+    def rationed_open(self, but_for: str = "") -> int:
         return int(
-            self._db.column("SELECT count(*) FROM threads WHERE waits = 'stranger' AND id != ?", but_for)[0]
+            self._db.column("SELECT count(*) FROM threads WHERE waits = 'rationed' AND id != ?", but_for)[0]
         )
 
     def queued(self) -> list[str]:
@@ -177,6 +177,6 @@ class Journal:
 def _waits(thread: Thread) -> str | None:
     if any(question.is_queued for question in thread.questions):
         return "queued"
-    if any(question.from_stranger for question in thread.questions):
-        return "stranger"
+    if any(question.is_rationed for question in thread.questions):
+        return "rationed"
     return "owner" if thread.questions else None

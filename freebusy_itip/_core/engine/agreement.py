@@ -6,10 +6,10 @@ from freebusy_itip._core.engine import authority, bookings
 from freebusy_itip._core.engine.free_time import Obstacle, obstacle_to, taken_time
 from freebusy_itip._core.engine.holds import hold_only
 from freebusy_itip._core.engine.offers import count_failed_round, offer_if_allowed
-from freebusy_itip._core.engine.post import QUESTION_LASTS, ask_owner
+from freebusy_itip._core.engine.post import ask_owner
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.people import Person
-from freebusy_itip._core.model.questions import Book, Dismiss, Reason
+from freebusy_itip._core.model.questions import QUESTION_LASTS, Book, Dismiss, Reason
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span, hull
 from freebusy_itip._core.model.thread import Guest, Occasion
@@ -24,6 +24,7 @@ def on_times(turn: Turn, guest: Guest, spans: Sequence[Span], *, picked: bool, s
     if turn.booked in spans:
         _on_booked_time(turn, guest, said)
         return
+    authority.heed_go(turn, spans)
     if not take_first(turn, obstacles(turn, spans), guest.person, said):
         if not picked:
             count_failed_round(turn)

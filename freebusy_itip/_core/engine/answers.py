@@ -4,7 +4,15 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import assert_never
 
-from freebusy_itip._core.engine import attendee, bookings, edits, guest_list, owner
+from freebusy_itip._core.engine import (
+    attendee,
+    bookings,
+    check_ins,
+    edits,
+    guest_list,
+    owner,
+    talks_as_attendee,
+)
 from freebusy_itip._core.engine.clarifying import send_question
 from freebusy_itip._core.engine.free_time import is_free
 from freebusy_itip._core.engine.invitations import refuse_counter, tell_all_it_stays
@@ -21,18 +29,23 @@ from freebusy_itip._core.engine.post import (
 from freebusy_itip._core.engine.settling import in_order
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.inputs import OWNERS_ANSWERS, ItipArrived, OwnerAnswered, TakeBack
+from freebusy_itip._core.model.orders import OwnerConfirms
 from freebusy_itip._core.model.questions import (
     NOBODY_ASKED,
     Accept,
+    AnswerPeer,
     AskGuest,
     Believe,
     Book,
     Cancel,
+    CarryOut,
     Dismiss,
     MakeOffer,
     Question,
     Reason,
     Retry,
+    SayGo,
+    Tell,
 )
 from freebusy_itip._core.model.reading import Intent
 from freebusy_itip._core.model.thread import Occasion
@@ -46,7 +59,15 @@ def on_answer(turn: Turn, answer: OwnerAnswered) -> None:
         (q for q in turn.thread.questions if q.id == answer.question and q.is_open(turn.now)), None
     )
     if not (turn.thread.guests or turn.thread.questions):
-        turn.record("The owner answered a note that asked nothing.")
+        turn.record("The owner answered a note that asks nothing.")
+        if answer.question and reading.intent is Intent.APPROVE:
+            tell_owner(turn, News.NOTHING_WAITS)
+    elif question and isinstance(question.action, Tell):
+        turn.record("The owner answered their agent.")
+        drop_questions(turn, [question])
+        turn.thread = replace(turn.thread, owners_words=answer.words)
+    elif question and isinstance(question.action, CarryOut | SayGo):
+        _on_yes_or_no(turn, answer, question, question.action)
     elif reading.intent is Intent.STOP:
         turn.then(TakeBack(answer.origin, answer.sent))
     elif question and reading.intent is Intent.APPROVE:
@@ -65,6 +86,18 @@ def on_answer(turn: Turn, answer: OwnerAnswered) -> None:
         _on_void_answer(turn, answer)
     else:
         _on_other_words(turn, answer, question)
+
+
+def _on_yes_or_no(turn: Turn, answer: OwnerAnswered, question: Question, action: CarryOut | SayGo) -> None:
+    if answer.reading.intent not in {Intent.APPROVE, Intent.DECLINE, Intent.STOP}:
+        put_question(turn, question, NOT_AN_ANSWER)
+        return
+    yes = answer.reading.intent is Intent.APPROVE
+    drop_questions(turn, [question])
+    if isinstance(action, SayGo):
+        check_ins.on_owners_answer(turn, action, go=yes)
+    else:
+        turn.then(OwnerConfirms(answer.origin, action.order, action.preview, yes))
 
 
 def _on_void_answer(turn: Turn, answer: OwnerAnswered) -> None:
@@ -112,7 +145,9 @@ def _approve(turn: Turn, question: Question) -> None:  # noqa: C901
         case Retry():
             for earlier in reversed(in_order(action.inputs)):
                 turn.then(earlier)
-        case Dismiss():
+        case AnswerPeer():
+            talks_as_attendee.on_introduced(turn)
+        case Dismiss() | CarryOut() | Tell() | SayGo():
             pass
         case _:
             assert_never(action)

@@ -57,6 +57,7 @@ def consider(turn: Turn, invitation: Booking) -> Ignored | None:
         return None
     drop_cancelled(turn, invitation)
     turn.thread = replace(turn.thread, open_invitation=invitation.uid)
+    authority.heed_go(turn, times)
     if turn.approved:
         accept_for_owner(turn, invitation.uid)
     elif (invitation.is_series or invitation.main.recurrence_id) and (len(new) > 1 or not agreed):

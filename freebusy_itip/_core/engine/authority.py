@@ -1,11 +1,13 @@
 """How far the assistant may go alone on a thread."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.people import Acquaintance
 from freebusy_itip._core.model.rules import Rules, Tier
+from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
 
 
@@ -44,6 +46,19 @@ def is_stranger(turn: Turn) -> bool:
 def may(turn: Turn, needed: Tier) -> bool:
     tier = tier_of(turn.thread, turn.rules, turn.facts.people)
     return turn.approved or (tier is not None and tier >= needed)
+
+
+def may_with_each(turn: Turn, needed: Tier) -> bool:
+    """For an agent, which cannot bring a stranger in behind someone who is known."""
+    alone = (replace(turn.thread, guests=(guest,)) for guest in turn.thread.attending)
+    tiers = [tier_of(thread, turn.rules, turn.facts.people) for thread in alone]
+    return all(tier is not None and tier >= needed for tier in tiers)
+
+
+def heed_go(turn: Turn, spans: Sequence[Span]) -> None:
+    """The owner's go to a check-in is their yes to the move that follows it."""
+    if turn.proven and len(spans) == 1 and turn.thread.has_owners_go(spans[0], turn.now):
+        turn.approved = True
 
 
 def may_offer(turn: Turn) -> bool:

@@ -11,7 +11,7 @@ from freebusy_itip._core.engine.invitations import (
     send_refusal,
     send_request,
 )
-from freebusy_itip._core.engine.post import QUESTION_LASTS, drop_decision, send, tell_owner, writer_for
+from freebusy_itip._core.engine.post import drop_decision, send, tell_owner, writer_for
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.apply import at_time, called_off, in_force, revised, still_coming, unanswered
 from freebusy_itip._core.model.booking import (
@@ -25,7 +25,7 @@ from freebusy_itip._core.model.booking import (
     Timing,
     Version,
 )
-from freebusy_itip._core.model.questions import Reason
+from freebusy_itip._core.model.questions import QUESTION_LASTS, Reason
 from freebusy_itip._core.model.rules import Tier, WhoInvites
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Expected, Thread, Wishes

@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 
 from freebusy_itip._core.availability.day_parts import days_in, hours_on
 from freebusy_itip._core.availability.vavailability import open_spans
-from freebusy_itip._core.engine import authority, bookings, edits, poll_clock
+from freebusy_itip._core.engine import authority, bookings, check_ins, edits, poll_clock, talks_as_organizer
 from freebusy_itip._core.engine.holds import HOLD_LASTS
 from freebusy_itip._core.engine.invitations import tell_all_it_stays
 from freebusy_itip._core.engine.offers import offer, offer_again
 from freebusy_itip._core.engine.post import ask_owner, drop_questions
+from freebusy_itip._core.engine.rationing import put_queued_question
 from freebusy_itip._core.engine.slot_search import WORKING_DAY
-from freebusy_itip._core.engine.strangers import put_queued_question
 from freebusy_itip._core.engine.turn import SERIES_CHECKED_FOR, Turn
 from freebusy_itip._core.model.inputs import Woke
 from freebusy_itip._core.model.questions import Book, MakeOffer, Reason
@@ -24,6 +24,8 @@ RETRY_AFTER = timedelta(minutes=30)
 def on_woke(turn: Turn, _: Woke) -> None:
     lapse(turn)
     put_queued_question(turn)
+    check_ins.on_woke(turn)
+    talks_as_organizer.on_woke(turn)
     if turn.search.stalled_since:
         offer(turn, Occasion.AGAIN if turn.thread.offers else Occasion.FIRST)
     elif _is_due(turn, _follow_up_at(turn)):
@@ -63,6 +65,8 @@ def wake_at(turn: Turn) -> datetime | None:
         turn.now + RETRY_AFTER if turn.search.stalled_since else None,
         # A step records the coming year of a series, which its reminders are made from.
         turn.now + SERIES_CHECKED_FOR / 2 if turn.booking and turn.booking.is_series else None,
+        thread.open_talks.exchange.call_again if thread.open_talks else None,
+        *(check_in.exchange.call_again for check_in in thread.check_ins),
         _follow_up_at(turn),
         _give_up_at(turn),
         _invitation_overdue_at(turn),

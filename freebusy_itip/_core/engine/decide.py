@@ -6,7 +6,9 @@ from typing import Any
 
 from freebusy_itip._core.engine import (
     adoption,
+    agent,
     answers,
+    check_ins,
     clock,
     delivery,
     edits,
@@ -15,10 +17,12 @@ from freebusy_itip._core.engine import (
     guests,
     itip,
     owner,
+    peers,
     plan_life,
     plans,
     reminders,
     self_test,
+    talks,
     tally,
 )
 from freebusy_itip._core.engine.facts import Facts, Step
@@ -29,6 +33,9 @@ from freebusy_itip._core.engine.writes import calendar_writes
 from freebusy_itip._core.model import inputs as told
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.inputs import GuestSaid, Input
+from freebusy_itip._core.model.orders import AgentAsks, AgentChecksIn, AgentOrders, OwnerConfirms
+from freebusy_itip._core.model.peers import PeerAnswered, PeerCalls
+from freebusy_itip._core.model.people import Actor
 from freebusy_itip._core.model.questions import Reason, Retry
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._core.writing.notes import News
@@ -43,6 +50,12 @@ _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
     told.OwnerChangesGuests: guest_list.on_order,
     told.OwnerCancels: owner.on_cancel,
     told.OwnerAnswered: answers.on_answer,
+    OwnerConfirms: agent.on_confirmation,
+    AgentOrders: agent.on_order,
+    AgentAsks: agent.on_question,
+    AgentChecksIn: check_ins.on_agents_request,
+    PeerCalls: peers.on_call,
+    PeerAnswered: peers.on_answered,
     told.EventChanged: edits.on_changed,
     told.EventDeleted: edits.on_deleted,
     told.Undelivered: delivery.on_undelivered,
@@ -74,6 +87,9 @@ def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
     # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
     if not any(isinstance(given, told.Adopt) for given in inputs):
         clock.lapse(turn)
+    talks.conclude(
+        turn, Actor.PERSON if any(isinstance(one, told.OwnerInput) for one in inputs) else Actor.RULE
+    )
     drop_superseded_mail(turn, thread)
     return _step(turn)
 
@@ -114,11 +130,11 @@ def _handle(turn: Turn, given: Input) -> None:
 
 def _handle_late(turn: Turn, given: Input) -> None:
     """An order that waited for a yes may make no sense by now, and no command is there to show the error."""
-    thread, mails = turn.thread, list(turn.mails)
+    thread, mails, calls = turn.thread, list(turn.mails), list(turn.calls)
     try:
         _handle(turn, given)
     except BadInput as error:
-        turn.thread, turn.mails = thread, mails
+        turn.thread, turn.mails, turn.calls = thread, mails, calls
         turn.record(f"It could not be done: {error}")
         tell_owner(turn, News.CANNOT_BE_DONE, str(error))
 
@@ -136,6 +152,7 @@ def _step(turn: Turn) -> Step:
             *calendar_writes(on_calendar, after),
             *focus.focus_writes(on_calendar, after),
             *turn.mails,
+            *turn.calls,
             *turn.reminders,
         ),
         clock.wake_at(turn),

@@ -20,7 +20,7 @@ class Facts:
     commitments: tuple[Commitment, ...]  # other threads', whether or not they have reached the calendar
     people: Mapping[str, Acquaintance]
     mint: Callable[[str], str]  # a name for a purpose: unguessable, and the same when deciding twice
-    strangers_waiting: int = 0  # other threads on which a stranger's question is open
+    rationed_open: int = 0  # other threads on which a stranger's or an agent's question is open
     links: Links | None = None  # with a public address
 
 

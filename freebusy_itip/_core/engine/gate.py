@@ -31,6 +31,7 @@ from freebusy_itip._core.model.inputs import (
     OwnerInput,
     TakeBack,
 )
+from freebusy_itip._core.model.peers import CallPeer, Proposal
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Thread
@@ -46,6 +47,7 @@ class Refusal(StrEnum):
     HELD_TWICE = "it holds time that another thread has"
     INVENTED_ZONE = "it shows a time in a zone that nobody stated"
     NOT_ON_THREAD = "a recipient is not on the thread"
+    NOT_A_PEER = "it calls an assistant that the owner has not set for a guest of the thread"
     NOT_INTRODUCED = "nobody introduced the sender"
     ABOVE_TIER = "the group's tier does not allow it"
     PAUSED = "the owner has the thread"
@@ -105,6 +107,8 @@ class Gate:
             return None if block and block.uid == effect.uid else Refusal.NOT_OUR_EVENT
         if isinstance(effect, SendReminder):
             return None if effect.to == self.facts.rules.owner else Refusal.REMINDS_ANOTHER
+        if isinstance(effect, CallPeer):
+            return self._of_call(effect)
         if not isinstance(effect, SendMail):
             return self._of_write(effect)
         if any(map(self.facts.rules.is_ours, effect.recipients)):
@@ -123,6 +127,19 @@ class Gate:
             return self._of_tier(Tier.TRIAL)
         changes_booking = isinstance(write, PutBooking) or not any(h.uid == write.uid for h in thread.holds)
         return self._of_tier(self._tier_for_booking()) if changes_booking else None
+
+    def _of_call(self, call: CallPeer) -> Refusal | None:
+        thread = self.after
+        peers = (self.facts.rules.peer_to_call(guest.address) for guest in thread.guests)
+        if not any(peer and peer.name == call.peer for peer in peers):
+            return Refusal.NOT_A_PEER
+        if not isinstance(call.message, Proposal):
+            return None
+        if not set(call.message.candidates) <= {hold.span for hold in thread.holds}:
+            return Refusal.NOT_HELD
+        if thread.paused:
+            return Refusal.PAUSED
+        return self._of_tier(Tier.TRIAL if thread.introduced else Tier.OFFER)
 
     def _of_note(self, note: SendMail) -> Refusal | None:
         if note.recipients != (self.facts.rules.owner.address,) or note.calendar:
@@ -192,6 +209,8 @@ class Gate:
             by_itip = any(isinstance(given, ItipArrived) for given in self.inputs)
             return Tier.MANAGE if was and not now and not by_itip else None
         if expected and expected.approved and now - was == {expected.span}:
+            return None
+        if all(self.before.has_owners_go(span, self.facts.now) for span in now - was):
             return None
         return tier_to_move(self.before) if was else Tier.BOOK
 

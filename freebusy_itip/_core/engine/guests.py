@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from freebusy_itip._core.engine import authority, guest_words, poll_words
+from freebusy_itip._core.engine import authority, guest_words, poll_words, talks
 from freebusy_itip._core.engine.clarifying import completed
 from freebusy_itip._core.engine.post import ask_owner, tell_owner
 from freebusy_itip._core.engine.speakers import add_copied, add_guests
@@ -45,6 +45,8 @@ def on_guest(turn: Turn, said: GuestSaid) -> None:
         _ask_whether_to(turn, reason, guest, said)
     else:
         turn.thread = replace(turn.thread, open_request=None)
+        if said.reading.intent not in _SMALL_TALK:
+            talks.end(turn)  # a person who writes is answered in person
         is_one_of_several = turn.thread.has_several or not guest.attends
         (poll_words if is_one_of_several else guest_words).answer(turn, guest, said)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from freebusy_itip._core.engine import authority, poll
+from freebusy_itip._core.engine import authority, poll, talks
 from freebusy_itip._core.engine.free_time import is_free, taken_time
 from freebusy_itip._core.engine.holds import hold_only, release_holds
 from freebusy_itip._core.engine.invitations import counter_refusal_for, refuse_counter
@@ -48,7 +48,7 @@ def count_failed_round(turn: Turn) -> None:
 
 
 def offer(turn: Turn, occasion: Occasion) -> None:
-    found = find_slots(turn)
+    found = find_slots(turn, stretches=not turn.thread.open_talks)
     if found.slots:
         regret = not found.as_wished and occasion in {Occasion.FIRST, Occasion.AGAIN, Occasion.MOVE}
         offer_slots(turn, found.slots, Occasion.CANNOT_DO if regret else occasion)
@@ -81,6 +81,9 @@ def still_offerable(turn: Turn, slots: Sequence[Span]) -> list[Span]:
 
 
 def offer_slots(turn: Turn, slots: Sequence[Span], occasion: Occasion, readers: Sequence[Guest] = ()) -> None:
+    if turn.thread.open_talks:
+        talks.put_forward(turn, turn.thread.open_talks, slots)
+        return
     rows = tuple(Row(letter, slot) for letter, slot in zip("ABC", slots, strict=False))
     _offer_rows(turn, rows, occasion, readers or turn.thread.attending)
 

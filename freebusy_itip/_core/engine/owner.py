@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from freebusy_itip._core.engine import bookings, guest_list, guests
+from freebusy_itip._core.engine import bookings, guest_list, guests, talks
 from freebusy_itip._core.engine.free_time import is_free
 from freebusy_itip._core.engine.holds import release_holds
 from freebusy_itip._core.engine.offers import offer
@@ -138,6 +138,7 @@ def look_for_times(turn: Turn) -> None:
     occasion = Occasion.OWNER_MOVES if turn.booking else Occasion.FIRST
     search = Search(may_move=bool(turn.booking))
     turn.thread = replace(turn.thread, introduced=True, paused=False, open_request=None, search=search)
+    talks.begin(turn)
     offer(turn, occasion)
 
 

@@ -39,7 +39,7 @@ def owners_input(it: MailOnThread, owner: Person) -> Input:
         changes = _with_named_guests(it, HandOver(origin, reading, it.sent, cues=cues))
         if thread.introduced and (changes.attending or changes.optional or changes.leaving):
             return changes
-        return OwnerAnswered(origin, reading, _question_answered(it), it.sent, cues)
+        return OwnerAnswered(origin, reading, _question_answered(it), it.sent, cues, excerpt(mail.own_words))
     # A pipe shows no envelope, so a Bcc is known only by what the owner says.
     blind_copy = is_new and it.arrival.source is Source.DELIVERED and reading.intent is Intent.TAKE
     stops = reading.intent is Intent.STOP or (cues.takes_over and reading.intent is not Intent.TAKE)

@@ -10,7 +10,7 @@ from freebusy_itip._core.engine.post import ask_owner, drop_questions, send_note
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.plan_objects import ANSWERS
 from freebusy_itip._core.model import inputs as told
-from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.errors import BadInput, DoNotRetry
 from freebusy_itip._core.model.inputs import Input
 from freebusy_itip._core.model.people import Actor
 from freebusy_itip._core.model.plan import (
@@ -37,6 +37,10 @@ _CANCELS = "I read your mail as cancelling it. That cannot be undone, so I ask."
 
 def handler_for(turn: Turn, given: Input) -> Handler | None:
     """None if the input is no plan's, or means the same as on any thread."""
+    if isinstance(given, told.OwnerAnswered) and any(
+        asked.id == given.question and asked.reason is Reason.AGENTS_ORDER for asked in turn.thread.questions
+    ):
+        return None
     suggested = any(question.reason is Reason.PLAN_SUGGESTED for question in turn.thread.questions)
     answers_suggestion = suggested and isinstance(given, told.OwnerAnswered)
     is_ours = turn.thread.plan or answers_suggestion or isinstance(given, PlanOrder | PlanNews)
@@ -47,7 +51,7 @@ def _on_suggestion(turn: Turn, suggestion: AgentSuggests) -> None:
     wish = suggestion.wish
     if isinstance(wish, ProposePlan):
         if turn.thread.subject:
-            raise BadInput(_ASKED_ALREADY)
+            raise DoNotRetry(_ASKED_ALREADY)
         plan_life.check_free(turn, wish.plan.span)
         turn.thread = replace(turn.thread, subject=wish.plan.title)
         lines = [f"When: {turn.when(wish.plan.span)}", *_what_friends_would_read(wish)]
@@ -75,7 +79,7 @@ def _note_suggested(turn: Turn, wish: InviteFriends) -> InviteFriends:
         if friend.person.address not in plan.suggested and not turn.thread.guest_for(friend.person.address)
     )
     if not new:
-        raise BadInput(_ASKED_ALREADY)
+        raise DoNotRetry(_ASKED_ALREADY)
     set_plan(turn, replace(plan, suggested=(*plan.suggested, *(friend.person.address for friend in new))))
     return replace(wish, friends=new)
 

@@ -27,8 +27,7 @@ from freebusy_itip._core.writing.notes import (
 )
 from freebusy_itip._core.writing.rows import unlike_rows
 
-QUESTION_LASTS = timedelta(days=7)
-MOST_OPEN_FOR_STRANGERS = 5
+MOST_RATIONED = 5
 
 
 def writer_for(turn: Turn, guest: Guest, reader: Person | None = None) -> GuestMail:
@@ -45,7 +44,9 @@ def send(
     message_id: str | None = None,
 ) -> str:
     """By the guest's route, keeping everyone copied; or, with `to`, to that person alone."""
-    thread = turn.thread
+    thread, message_id = turn.thread, message_id or turn.new_message_id()
+    if thread.open_talks and not calendar:  # their assistant gets the answer
+        return message_id
     copied = [guest.person] if guest.has_assistant else []
     copied += _copied_with(thread, guest)
     if to or calendar:  # a mail app would treat anyone copied on an iTIP message as invited
@@ -53,7 +54,7 @@ def send(
     to = to or guest.route.to
     letter = with_link(turn, guest, letter, [to, *copied])
     mail = SendMail(
-        message_id or turn.new_message_id(),
+        message_id,
         turn.rules.assistant,
         (to,),
         letter.subject,
@@ -113,15 +114,17 @@ def ask_owner(
     )
     words = question_words(reason, particulars, [line for line in more if line])
     question = Question(
-        turn.new_id()[:8], reason, action, words.subject, words.text, who, turn.now + QUESTION_LASTS
+        turn.new_id()[:8], reason, action, words.subject, words.text, who, turn.now + reason.lasts
     )
-    question = replace(question, from_stranger=is_stranger(turn) and bool(turn.thread.guests))
+    question = replace(
+        question, is_rationed=reason.is_agents or (is_stranger(turn) and bool(turn.thread.guests))
+    )
     if reason.is_aside:
         turn.thread = replace(turn.thread, questions=(*turn.thread.questions, question))
     else:
         drop_decision(turn)
         turn.thread = replace(turn.thread, questions=(question, *turn.thread.questions))
-    if question.from_stranger and turn.facts.strangers_waiting >= MOST_OPEN_FOR_STRANGERS:
+    if question.is_rationed and turn.facts.rationed_open >= MOST_RATIONED:
         turn.record(f"Queued a question for the owner: {words.text.splitlines()[0]}")
     else:
         turn.record(f"Asked the owner: {words.text.splitlines()[0]}")

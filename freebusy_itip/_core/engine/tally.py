@@ -7,12 +7,12 @@ from freebusy_itip._core.engine import agreement, authority, bookings, offers, p
 from freebusy_itip._core.engine.free_time import Obstacle
 from freebusy_itip._core.engine.holds import hold_only
 from freebusy_itip._core.engine.invitations import tell_all_it_stays
-from freebusy_itip._core.engine.post import QUESTION_LASTS, ask_owner, drop_decision, tell_owner
+from freebusy_itip._core.engine.post import ask_owner, drop_decision, tell_owner
 from freebusy_itip._core.engine.slot_search import MOST_ROWS, WIDER_DAY, find_slots, suits
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.inputs import GuestSaid, OwnerChangesGuests
 from freebusy_itip._core.model.people import Origin, Person
-from freebusy_itip._core.model.questions import Book, Reason, Retry
+from freebusy_itip._core.model.questions import QUESTION_LASTS, Book, Reason, Retry
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.thread import Guest, Occasion
 from freebusy_itip._core.writing.names import listed

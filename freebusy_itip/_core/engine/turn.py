@@ -10,6 +10,7 @@ from freebusy_itip._core.model.booking import Booking
 from freebusy_itip._core.model.effects import SendMail, SendReminder
 from freebusy_itip._core.model.ignored import Ignored
 from freebusy_itip._core.model.inputs import Input
+from freebusy_itip._core.model.peers import CallPeer
 from freebusy_itip._core.model.people import Origin, Person, domain_of
 from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.rules import Group, Rules
@@ -41,6 +42,7 @@ class Turn:
         self.deleted: set[str] = set()  # by the owner, whose app may only have marked them cancelled
         self.mails: list[SendMail] = []
         self.reminders: list[SendReminder] = []
+        self.calls: list[CallPeer] = []
         self.question_notes: set[str] = set()
         self.story: list[str] = []
         self.queue: deque[tuple[Input, bool]] = deque()

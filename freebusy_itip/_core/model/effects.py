@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from freebusy_itip._core.model.booking import Booking, Method
+from freebusy_itip._core.model.peers import CallPeer
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._core.model.traces import Shown
@@ -109,7 +110,7 @@ class SendReminder:
 
 CalendarWrite = PutHold | PutBooking | DeleteEvent
 FocusWrite = PutFocus | RemoveFocus
-Message = SendMail | SendReminder
+Message = SendMail | SendReminder | CallPeer
 Effect = CalendarWrite | FocusWrite | Message
 
 

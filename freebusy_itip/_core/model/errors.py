@@ -15,3 +15,15 @@ class TryLater(FreebusyError):
 
 class BadSettings(FreebusyError):
     """The settings are wrong, or name something that does not exist."""
+
+
+class WrongTool(BadInput):
+    """The owner's agent asked for one act where another is allowed."""
+
+    def __init__(self, why: str, instead: str) -> None:
+        super().__init__(why)
+        self.instead = instead
+
+
+class DoNotRetry(BadInput):
+    """The owner has said no to their agent, or has been asked already."""

@@ -9,6 +9,8 @@ from freebusy_itip._core.model.booking import Booking, ItipMessage
 from freebusy_itip._core.model.cues import NO_CUES, Cues
 from freebusy_itip._core.model.effects import Mark
 from freebusy_itip._core.model.ignored import Ignored
+from freebusy_itip._core.model.orders import AgentInput, OwnerConfirms
+from freebusy_itip._core.model.peers import PeerAnswered, PeerCalls
 from freebusy_itip._core.model.people import Origin, Person
 from freebusy_itip._core.model.plan import PlanNews, PlanOrder
 from freebusy_itip._core.model.reading import Intent, Reading
@@ -74,6 +76,7 @@ class OwnerAnswered:
     question: str | None  # None if they answered a note that asked nothing
     sent: datetime
     cues: Cues = NO_CUES
+    words: str = ""  # an excerpt, for a question that asks for words
     kind: Literal["owner_answered"] = "owner_answered"
 
 
@@ -229,6 +232,7 @@ OwnerInput = (
     | OwnerChangesGuests
     | OwnerCancels
     | OwnerFocuses
+    | OwnerConfirms
     | PlanOrder
     | SelfTest
 )
@@ -237,6 +241,9 @@ Input = (
     GuestSaid
     | ItipArrived
     | OwnerInput
+    | AgentInput
+    | PeerCalls
+    | PeerAnswered
     | CalendarEdit
     | PlanNews
     | Adopt

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal
 
-from freebusy_itip._core.model.people import Person
+from freebusy_itip._core.model.people import Origin, Person
 from freebusy_itip._core.model.reading import DayPart
 
 LONGEST_QUESTION, LONGEST_REASON = 500, 200  # characters
@@ -78,3 +78,41 @@ class Refused:
 
     order: Order
     at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class AgentOrders:
+    order: Order
+    why: str = ""
+    kind: Literal["agent_orders"] = "agent_orders"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnerConfirms:
+    """A person's yes or no to an order, as `preview` described it."""
+
+    origin: Origin
+    order: Order
+    preview: str
+    yes: bool
+    kind: Literal["owner_confirms"] = "owner_confirms"
+
+
+@dataclass(frozen=True, slots=True)
+class AgentAsks:
+    """A private question for the owner. The answer is words, and approves nothing."""
+
+    text: str
+    kind: Literal["agent_asks"] = "agent_asks"
+
+
+@dataclass(frozen=True, slots=True)
+class AgentChecksIn:
+    start: datetime
+    reason: str = ""
+    needs_human: bool = False
+    person: str | None = None
+    kind: Literal["agent_checks_in"] = "agent_checks_in"
+
+
+AgentInput = AgentOrders | AgentAsks | AgentChecksIn

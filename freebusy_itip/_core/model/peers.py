@@ -1,6 +1,6 @@
 """Other people's assistants, and what is said between them and us. The booking itself travels as iTIP."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal
@@ -12,6 +12,7 @@ from freebusy_itip._core.model.spans import Span
 MOST_ROUNDS = 3
 MOST_CANDIDATES = 10  # in one proposal
 CHECK_IN_LASTS = timedelta(minutes=60)
+ANSWER_LASTS = timedelta(days=1)  # a check-in's go or hold
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,7 @@ class Task:
     spans: tuple[Span, ...] = ()  # held: the accepted slot, or the counter-proposals
     by: Actor = Actor.RULE
     provisional: bool = False  # a go that the named person can still overrule
+    kind: Literal["task"] = "task"
 
     @property
     def is_open(self) -> bool:
@@ -96,6 +98,7 @@ class Task:
 class CallFailed:
     why: str  # in our own words, never the peer's
     may_pass: bool  # so that the same call is worth repeating
+    kind: Literal["call_failed"] = "call_failed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +132,7 @@ class Talks:
     exchange: Exchange
     rounds: int = 0
     proposed: tuple[Span, ...] = ()  # by the organizer, in the latest round
+    is_over: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,3 +148,32 @@ class CheckIn:
     @property
     def due(self) -> datetime:
         return self.exchange.since + CHECK_IN_LASTS
+
+    def task_at(self, now: datetime) -> Task | None:
+        """When time is up, silence has expired, and a go that nobody overruled stands."""
+        task = self.exchange.task
+        if now < self.due or (task and not task.is_open):
+            return task
+        if task and task.provisional:
+            return replace(task, provisional=False)
+        return Task(task.id if task else "", TaskState.EXPIRED)
+
+    def is_about(self, booked: Span | None, span: Span, now: datetime) -> bool:
+        is_recent = now < self.exchange.since + ANSWER_LASTS
+        return is_recent and (self.booked, self.request.span) == (booked, span)
+
+
+@dataclass(frozen=True, slots=True)
+class PeerCalls:
+    peer: str
+    message_id: str
+    task: str
+    message: Proposal | CheckInRequest | Withdrawal
+    kind: Literal["peer_calls"] = "peer_calls"
+
+
+@dataclass(frozen=True, slots=True)
+class PeerAnswered:
+    call: CallPeer
+    result: Task | CallFailed
+    kind: Literal["peer_answered"] = "peer_answered"

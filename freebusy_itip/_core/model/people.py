@@ -52,11 +52,10 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """Where an answer goes. Only adapters know what a channel is."""
+    """Where an answer goes."""
 
     to: Person
     references: tuple[str, ...] = ()  # what the answer follows, oldest first
-    channel: str = "mail"
 
 
 class Actor(StrEnum):

@@ -1,14 +1,18 @@
 """What waits for the owner, why, and exactly what `approve` will do."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal
 
 from freebusy_itip._core.model.booking import Version
 from freebusy_itip._core.model.inputs import GuestSaid, Input, ItipArrived
+from freebusy_itip._core.model.orders import Order
+from freebusy_itip._core.model.peers import CHECK_IN_LASTS
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.spans import Span
+
+QUESTION_LASTS, CONFIRMATION_LASTS = timedelta(days=7), timedelta(hours=1)
 
 
 class Reason(StrEnum):
@@ -47,25 +51,48 @@ class Reason(StrEnum):
     UNPROVEN = "unproven"
     PLAN = "plan"
     PLAN_SUGGESTED = "plan_suggested"
+    AGENTS_ORDER = "agents_order"
+    AGENTS_QUESTION = "agents_question"
+    THREE_ROUNDS = "three_rounds"
+    PEER_REFUSED = "peer_refused"
+    CHECK_IN = "check_in"
     VANISHED = "vanished"
     REFUSED = "refused"
 
     @property
     def is_aside(self) -> bool:
         """An aside waits beside the thread's one open decision, and never displaces it."""
-        return self in {
+        return self.is_agents or self in {
+            Reason.CHECK_IN,
             Reason.ANSWER_OVERHEARD,
             Reason.NOT_SCHEDULING,
             Reason.PLAN,
-            Reason.PLAN_SUGGESTED,
             Reason.UNKNOWN_SENDER,
             Reason.UNPROVEN,
             Reason.REFUSED,
         }
 
+    @property
+    def is_agents(self) -> bool:
+        return self in {Reason.AGENTS_ORDER, Reason.AGENTS_QUESTION, Reason.PLAN_SUGGESTED}
+
+    @property
+    def lasts(self) -> timedelta:
+        shorter = {Reason.AGENTS_ORDER: CONFIRMATION_LASTS, Reason.CHECK_IN: CHECK_IN_LASTS}
+        return shorter.get(self, QUESTION_LASTS)
+
 
 # No guest is waiting for a yes or no to these, so declining them sends nothing.
-NOBODY_ASKED = frozenset({Reason.UNCLEAR_WISH, Reason.OWNERS_TIME_TAKEN, Reason.SILENCE, Reason.OVERHEARD})
+NOBODY_ASKED = frozenset(
+    {
+        Reason.UNCLEAR_WISH,
+        Reason.OWNERS_TIME_TAKEN,
+        Reason.SILENCE,
+        Reason.OVERHEARD,
+        Reason.THREE_ROUNDS,
+        Reason.PEER_REFUSED,
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +154,49 @@ class Dismiss:
     kind: Literal["dismiss"] = "dismiss"
 
 
-Action = MakeOffer | AskGuest | Book | Cancel | Accept | Believe | Retry | Dismiss
+@dataclass(frozen=True, slots=True)
+class CarryOut:
+    """An order of the owner's agent, if it still comes to what `preview` says."""
+
+    order: Order
+    preview: str
+    kind: Literal["carry_out"] = "carry_out"
+
+
+@dataclass(frozen=True, slots=True)
+class Tell:
+    """Pass the owner's words to their agent."""
+
+    kind: Literal["tell"] = "tell"
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerPeer:
+    """Weigh the times that a peer has proposed."""
+
+    kind: Literal["answer_peer"] = "answer_peer"
+
+
+@dataclass(frozen=True, slots=True)
+class SayGo:
+    task: str  # of a peer's check-in
+    kind: Literal["say_go"] = "say_go"
+
+
+Action = (
+    MakeOffer
+    | AskGuest
+    | Book
+    | Cancel
+    | Accept
+    | Believe
+    | Retry
+    | Dismiss
+    | CarryOut
+    | Tell
+    | AnswerPeer
+    | SayGo
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +209,7 @@ class Question:
     asked_by: Person | None
     due: datetime
     notes: tuple[str, ...] = ()  # the Message-IDs of the notes that put it
-    from_stranger: bool = False
+    is_rationed: bool = False  # a stranger's or an agent's, of which only a few are open at once
 
     @property
     def is_queued(self) -> bool:

@@ -7,7 +7,9 @@ from itertools import zip_longest
 
 from freebusy_itip._core.model.booking import Booking
 from freebusy_itip._core.model.inputs import GuestSaid
-from freebusy_itip._core.model.people import Person, Route, mailbox_of
+from freebusy_itip._core.model.orders import Refused
+from freebusy_itip._core.model.peers import CheckIn, Talks, TaskState
+from freebusy_itip._core.model.people import Actor, Person, Route, mailbox_of
 from freebusy_itip._core.model.plan import Plan
 from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.reading import DayPart, Language, Reading
@@ -182,6 +184,10 @@ class Thread:
     notes: tuple[str, ...] = ()  # Message-IDs of our notes to the owner
     focus: Focus | None = None  # on a thread of its own, with no guests
     plan: Plan | None = None  # its friends are the guests, and its time is the hold or the booking
+    talks: Talks | None = None  # with the guest's own assistant
+    check_ins: tuple[CheckIn, ...] = ()
+    refused_orders: tuple[Refused, ...] = ()  # of the owner's agent
+    owners_words: str | None = None  # in answer to their agent's question, which is then the subject
     saved_note: SavedNote | None = None
     owner_wrote: datetime | None = None
     offers_lost: bool = False  # guests may have offers that we have no record of, with other letters
@@ -204,6 +210,11 @@ class Thread:
     def has_several(self) -> bool:
         """A round that began with several guests stays a poll, even if only one is left."""
         return len(self.attending) > 1 or bool(self.search and self.search.rows)
+
+    @property
+    def open_talks(self) -> Talks | None:
+        """A second guest ends them, since only mail reaches everyone."""
+        return self.talks if self.talks and not self.talks.is_over and len(self.attending) == 1 else None
 
     @property
     def decision(self) -> Question | None:
@@ -231,6 +242,13 @@ class Thread:
 
     def invitation(self, uid: str) -> Booking | None:
         return next((invitation for invitation in self.invitations if invitation.uid == uid), None)
+
+    def has_owners_go(self, span: Span, now: datetime) -> bool:
+        """Whether the owner has told a peer that checked in to go ahead with a move to this time."""
+        booked = self.live_booking.span if self.live_booking else None
+        asked = (one for one in self.check_ins if not one.is_ours and one.is_about(booked, span, now))
+        tasks = filter(None, (one.exchange.task for one in asked))
+        return any((task.state, task.by) == (TaskState.GO, Actor.PERSON) for task in tasks)
 
     def with_guest(self, guest: Guest) -> "Thread":
         if all(known.address != guest.address for known in self.guests):

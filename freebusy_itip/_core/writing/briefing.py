@@ -12,6 +12,8 @@ from freebusy_itip._core.itip.occurrences import identified, occurrences
 from freebusy_itip._core.model import inputs as told
 from freebusy_itip._core.model.booking import Booking, Instance, Method, Side
 from freebusy_itip._core.model.ignored import Ignored
+from freebusy_itip._core.model.orders import AgentOrders, BookTime, MoveMeeting, OwnerConfirms
+from freebusy_itip._core.model.peers import PeerAnswered, PeerCalls
 from freebusy_itip._core.model.people import Person, domain_of, share_organisation
 from freebusy_itip._core.model.questions import Reason
 from freebusy_itip._core.model.reading import Intent
@@ -268,6 +270,17 @@ def _choice(given: told.Input, before: Thread, span: Span) -> str:
             return "You chose the time"
         case told.HandOver(reading=reading) | told.OwnerAnswered(reading=reading) if reading.times:
             return "You chose the time"
+    return _agents_choice(given)
+
+
+def _agents_choice(given: told.Input) -> str:
+    match given:
+        case PeerAnswered() | PeerCalls():
+            return "Their assistant and I agreed the time"
+        case AgentOrders(order=BookTime()):
+            return "Your agent chose the time"
+        case OwnerConfirms(order=BookTime() | MoveMeeting(start=datetime())):
+            return "You chose the time with your agent"
     return ""
 
 

@@ -12,15 +12,19 @@ from freebusy_itip._core.model.inputs import Trouble
 from freebusy_itip._core.model.questions import (
     NOBODY_ASKED,
     Accept,
+    AnswerPeer,
     AskGuest,
     Believe,
     Book,
     Cancel,
+    CarryOut,
     Dismiss,
     MakeOffer,
     Question,
     Reason,
     Retry,
+    SayGo,
+    Tell,
 )
 from freebusy_itip._core.model.reminders import ReminderRules
 from freebusy_itip._core.writing.phrasebook import load_phrases, phrasebook
@@ -39,6 +43,11 @@ _TOKEN = re.compile(r"\[#(\w+)\]")
 _ON_RETRYING = {
     Reason.PLAN_SUGGESTED: "write to them in your name",
     Reason.DROPPED_OUT: "go on with the others",
+}
+_PLAINLY: dict[type, str] = {
+    CarryOut: "do it",
+    AnswerPeer: "take one of those times if it fits, or else offer others",
+    SayGo: "say go, and accept the move when it comes",
 }
 _ON_ACCEPTING = {
     Reason.SERIES: "accept the occurrences that are free, and decline the others",
@@ -162,10 +171,21 @@ def not_mine_to_change(booking: Booking) -> str:
 def accepted_replies(question: Question, booking: Booking | None, zone: ZoneInfo) -> list[str]:
     if isinstance(question.action, Dismiss):
         return ["approve: close this note. I send nothing, so please answer them yourself."]
+    if isinstance(question.action, Tell):
+        return ["any words: I pass them to your agent. They approve nothing."]
     replies = [f"approve: {_on_approval(question, booking, zone)}"]
-    if not isinstance(question.action, Believe | Retry) and question.reason is not Reason.PLAN:
+    if (
+        not isinstance(question.action, Believe | Retry | CarryOut | SayGo)
+        and question.reason is not Reason.PLAN
+    ):
         replies.append("offer 30: offer 30-minute times (any length works)")
     return [*replies, f"decline: {_on_refusal(question, booking)}"]
+
+
+def effect_of(question: Question, booking: Booking | None, zone: ZoneInfo, *, approved: bool) -> str:
+    if isinstance(question.action, Dismiss):
+        return "close this note, and send nothing"
+    return _on_approval(question, booking, zone) if approved else _on_refusal(question, booking)
 
 
 def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) -> str:
@@ -192,8 +212,8 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
                 ", now and on this thread from now on" if question.reason is Reason.UNKNOWN_SENDER else ""
             )
             return f"act on it as coming from {action.speaks_for.address}{lasting}"
-        case Retry() | Dismiss():
-            return _ON_RETRYING.get(question.reason, "try again")
+        case Retry() | Dismiss() | CarryOut() | Tell() | AnswerPeer() | SayGo():
+            return _ON_RETRYING.get(question.reason) or _PLAINLY.get(type(action), "try again")
         case _:
             assert_never(action)
 
@@ -201,7 +221,9 @@ def _on_approval(question: Question, booking: Booking | None, zone: ZoneInfo) ->
 def _on_refusal(question: Question, booking: Booking | None) -> str:
     if question.reason is Reason.VANISHED:
         return "put it back on your calendar"
-    if question.from_stranger or question.reason.is_aside:
+    if question.reason is Reason.CHECK_IN:
+        return "say hold, so that the meeting stays"
+    if question.is_rationed or question.reason.is_aside:
         return "do nothing, and send nothing"
     if isinstance(question.action, Accept) or (question.reason is Reason.COUNTER_DECLINED and not booking):
         return "decline the invitation"

@@ -34,7 +34,8 @@ def add(
 
     with open_desk(context) as desk:
         length = timedelta(minutes=minutes) if minutes else POMODORO
-        print(*FocusBlocks(desk).add(_start(desk, when), length, title), sep="\n")
+        thread, done = FocusBlocks(desk).add(_start(desk, when), length, title)
+    print(*done, f"Its thread is {thread}.", sep="\n")
 
 
 @focus.command()

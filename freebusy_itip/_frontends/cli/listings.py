@@ -25,7 +25,10 @@ def waiting(context: typer.Context, as_json: JsonOption = False) -> None:
         print_json([asdict(question) for question in questions])
         return
     blocks = [
-        "\n  ".join([q.thread, *q.reason.splitlines(), *(f"  {r}" for r in q.replies)]) for q in questions
+        "\n  ".join(
+            [f"{q.thread}  question {q.question}", *q.reason.splitlines(), *(f"  {r}" for r in q.replies)]
+        )
+        for q in questions
     ]
     say("\n\n".join(blocks) or "Nothing waits for you.")
 

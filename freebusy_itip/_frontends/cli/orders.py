@@ -45,6 +45,20 @@ def offer(
 
 
 @app.command()
+def answer(
+    context: typer.Context,
+    thread: ThreadArgument,
+    words: Annotated[list[str], typer.Argument(help="As you would write them in a reply to a note.")],
+) -> None:
+    """Answer in words: a new wish for a meeting, or the answer to your agent's question.
+
+    Example: freebusy answer k3vq7tza make it Thursday
+    """
+    with open_desk(context) as desk:
+        say(*desk.instruct(thread, " ".join(words)))
+
+
+@app.command()
 def move(
     context: typer.Context,
     thread: ThreadArgument,

@@ -76,13 +76,17 @@ def _change(context: typer.Context, key: str, typed: str) -> None:
 
 def _values(settings: "Settings") -> dict[str, object]:
     """Lengths are in minutes, and None is off."""
-    from freebusy_itip._adapters.accounts import AppriseAccount, BlueBubblesAccount
+    from freebusy_itip._adapters.accounts import AppriseAccount, BlueBubblesAccount, HermesAccount
 
     def minutes(before: timedelta | None) -> int | None:
         return None if before is None else before // timedelta(minutes=1)
 
     rules = settings.rules.reminders
-    channels: dict[type, str] = {AppriseAccount: "apprise", BlueBubblesAccount: "imessage"}
+    channels: dict[type, str] = {
+        AppriseAccount: "apprise",
+        BlueBubblesAccount: "imessage",
+        HermesAccount: "hermes",
+    }
     return {
         "popup": minutes(rules.popup_before),
         "mail_alarm": minutes(rules.mail_alarm_before),

@@ -7,7 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from freebusy_itip._adapters.accounts import AppriseAccount, CalendarAccount, MailServer, Secret
+from freebusy_itip._adapters.accounts import AppriseAccount, CalendarAccount, HermesAccount, MailServer, Secret
 from freebusy_itip._core.model.errors import FreebusyError
 from freebusy_itip._core.model.inputs import Undelivered
 from freebusy_itip._core.model.mail import Proof
@@ -17,6 +17,7 @@ from freebusy_itip._service.desk import Desk
 from freebusy_itip._service.doctor import mail
 from freebusy_itip._service.doctor.calendars import CalendarChecks
 from freebusy_itip._service.doctor.findings import Check, Failed, Finding, Skipped, Status, attempt
+from freebusy_itip._service.doctor.peers import check_peers
 from freebusy_itip._service.doctor.rehearsal import rehearsal
 from freebusy_itip._service.settings import Settings
 from freebusy_itip._service.workplace import Clock
@@ -39,6 +40,7 @@ def examine(path: Path, clock: Clock | None = None, *, with_mail: bool, wait: fl
         yield attempt(Check.SETTINGS, partial(_usable, desk.workplace.settings, path))
         checkup = Checkup(desk)
         yield from checkup.calendars()
+        yield attempt(Check.PEERS, partial(check_peers, desk.workplace.settings))
         yield from checkup.sending(with_mail=with_mail)
         yield checkup.proof(wait)
 
@@ -184,7 +186,7 @@ def _secrets_by_check(settings: Settings) -> dict[Check, Secret]:
     secrets = {
         check: account.login.secret for check, account in accounts.items() if account and account.login
     }
-    if texts := settings.texts:
+    if (texts := settings.texts) and not isinstance(texts, HermesAccount):
         secrets[Check.TEXTS] = texts.url if isinstance(texts, AppriseAccount) else texts.password
     return secrets
 

@@ -1,6 +1,12 @@
 """From the [reminders] table to the account through which the owner is texted."""
 
-from freebusy_itip._adapters.accounts import AppriseAccount, BlueBubblesAccount, Secret, TextAccount
+from freebusy_itip._adapters.accounts import (
+    AppriseAccount,
+    BlueBubblesAccount,
+    HermesAccount,
+    Secret,
+    TextAccount,
+)
 from freebusy_itip._service.settings import urls
 from freebusy_itip._service.settings.accounts import secret_from, secret_key
 from freebusy_itip._service.settings.schema import RemindersTable, TextChannel
@@ -11,6 +17,8 @@ def text_account(table: RemindersTable, source: Source) -> TextAccount | None:
     """None when texts go by mail, or not at all."""
     if table.text in (TextChannel.MAIL, TextChannel.OFF):
         return None
+    if table.text is TextChannel.HERMES:
+        return HermesAccount()
     if table.text is TextChannel.IMESSAGE:
         return _bluebubbles(table, source)
     url = _secret(table, "text_url", source)

@@ -1,0 +1,167 @@
+"""Carrying out what the owner's agent asks for. With `turn.approved`, it has a person's yes."""
+
+from dataclasses import replace
+from datetime import timedelta
+from typing import assert_never
+
+from freebusy_itip._core.engine import attendee, bookings, check_ins, owner, plans, talks
+from freebusy_itip._core.engine.free_time import is_free
+from freebusy_itip._core.engine.offers import offer
+from freebusy_itip._core.engine.owners_wishes import note_wishes
+from freebusy_itip._core.engine.speakers import add_guests
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.booking import Method, Side
+from freebusy_itip._core.model.errors import BadInput, DoNotRetry, WrongTool
+from freebusy_itip._core.model.inputs import OwnerAnswered, OwnerCancels, OwnerMoves
+from freebusy_itip._core.model.orders import (
+    AnswerInvitation,
+    BookTime,
+    CancelMeeting,
+    Choice,
+    Meeting,
+    MoveMeeting,
+    OfferTimes,
+    Order,
+    Resume,
+)
+from freebusy_itip._core.model.people import Origin
+from freebusy_itip._core.model.questions import Question
+from freebusy_itip._core.model.reading import Intent, Reading
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Occasion, Search
+
+_INTENTS = {Choice.APPROVE: Intent.APPROVE, Choice.DECLINE: Intent.DECLINE, Choice.OFFER: Intent.OFFER_LENGTH}
+
+
+def carry_out(turn: Turn, order: Order) -> None:
+    """Raises BadInput if it cannot be done."""
+    if turn.thread.focus:
+        raise WrongTool(f"{turn.thread.id} is a focus block, not a meeting.", "focus")
+    match order:
+        case OfferTimes():
+            _offer(turn, order)
+        case BookTime():
+            _book(turn, order)
+        case Resume():
+            _resume(turn, order)
+        case MoveMeeting():
+            _move(turn, order)
+        case CancelMeeting():
+            cancels = OwnerCancels(_owner(turn))
+            (plans.handler_for(turn, cancels) or owner.on_cancel)(turn, cancels)
+        case AnswerInvitation():
+            _answer_invitation(turn, accept=order.accept)
+        case _:
+            assert_never(order)
+
+
+def take_up(turn: Turn, meeting: Meeting) -> None:
+    """Make the thread ready for a search or a booking, unless it calls for another act."""
+    thread = turn.thread
+    if ours := next((one for one in meeting.guests if turn.rules.is_ours(one.address)), None):
+        raise BadInput(f"{ours.address} is the owner's own address or the assistant's. Name a guest.")
+    if turn.booking or thread.plan:
+        raise WrongTool(f"Thread {thread.id} has its time already.", "move")
+    if thread.paused or thread.decision:
+        why = "The owner has taken this thread back" if thread.paused else "A question waits for the owner"
+        raise WrongTool(f"{why} (thread {thread.id}).", "resume")
+    if thread.expected:
+        raise DoNotRetry(
+            f"{turn.when(thread.expected.span)} is agreed and held. Their invitation is to come."
+        )
+    if not thread.guests:
+        add_guests(turn, meeting.guests, ())
+    if not turn.thread.attending:
+        raise BadInput("There is no guest to meet. Give their mail addresses, and no thread.")
+    turn.thread = replace(turn.thread, subject=thread.subject or meeting.title or "")
+
+
+def wishes_of(order: OfferTimes | BookTime) -> Reading:
+    meeting = order.meeting
+    wishes = Reading(Intent.TAKE, minutes=meeting.minutes, place=meeting.place, title=meeting.title)
+    if isinstance(order, BookTime):
+        return wishes
+    return replace(wishes, days=order.days, not_days=order.not_days, day_parts=order.day_parts)
+
+
+def length_of(turn: Turn, wished: Meeting | Resume) -> timedelta:
+    return timedelta(minutes=wished.minutes) if wished.minutes else turn.length
+
+
+def question_to_resume(turn: Turn) -> Question | None:
+    """An agent's own questions are not among them: those are for the owner alone to answer."""
+    waiting = (one for one in turn.thread.questions if one.is_open(turn.now) and not one.reason.is_agents)
+    return next(waiting, None)
+
+
+def _offer(turn: Turn, order: OfferTimes) -> None:
+    take_up(turn, order.meeting)
+    if order.days and max(order.days) < turn.now.astimezone(turn.rules.zone).date():
+        raise BadInput("Those days are past. Give later ones, or none.")
+    if not note_wishes(turn, wishes_of(order)) and turn.thread.holds:
+        raise DoNotRetry(
+            f"Times are offered and held already (thread {turn.thread.id}). Wait for the answer."
+        )
+    if turn.approved:
+        owner.look_for_times(turn)
+    else:  # an agent introduces nobody
+        turn.set_search(Search())
+        talks.begin(turn)
+        offer(turn, Occasion.FIRST)
+
+
+def _book(turn: Turn, order: BookTime) -> None:
+    take_up(turn, order.meeting)
+    note_wishes(turn, wishes_of(order))
+    span = Span.of(order.start, turn.length)
+    if not is_free(turn, span):
+        raise WrongTool(f"{turn.when(span)} is past or not free, so nothing was booked.", "offer")
+    talks.end(turn)
+    turn.thread = replace(turn.thread, introduced=turn.thread.introduced or turn.approved)
+    bookings.book(turn, span)
+
+
+def _resume(turn: Turn, order: Resume) -> None:
+    thread, minutes = turn.thread, order.minutes or turn.length // timedelta(minutes=1)
+    if question := question_to_resume(turn):
+        reading = Reading(_INTENTS[order.choice], minutes=minutes if order.choice is Choice.OFFER else None)
+        turn.then(OwnerAnswered(_owner(turn), reading, question.id, turn.now))
+    elif not (thread.paused and thread.attending) or order.choice is Choice.DECLINE:
+        raise BadInput(f"Nothing waits for the owner on thread {thread.id}.")
+    elif turn.booking:
+        raise WrongTool(f"Thread {thread.id} has its time already.", "move")
+    else:
+        note_wishes(turn, Reading(Intent.TAKE, minutes=minutes))
+        owner.look_for_times(turn)
+
+
+def _move(turn: Turn, order: MoveMeeting) -> None:
+    booked, moves = turn.booked, OwnerMoves(_owner(turn), order.start)
+    if not booked and turn.thread.search:
+        raise WrongTool(f"Thread {turn.thread.id} has no meeting to move yet.", "offer")
+    asked = Turn(turn.thread, turn.facts)
+    (plans.handler_for(turn, moves) or owner.on_move)(turn, moves)
+    if booked and order.start:  # with no time given, the guests choose
+        check_ins.require_go(asked, Span.of(order.start, booked.length))
+
+
+def _answer_invitation(turn: Turn, *, accept: bool) -> None:
+    invitation, booking = bookings.unanswered_invitation(turn), turn.booking
+    if invitation and accept:
+        attendee.accept_for_owner(turn, invitation.uid)
+        if not any(mail.calendar and mail.calendar.method is Method.REPLY for mail in turn.mails):
+            raise WrongTool("The time of that invitation is past or not free.", "resume")
+    elif invitation:
+        attendee.decline(turn, invitation)
+    elif not booking:
+        raise BadInput(f"Thread {turn.thread.id} has no invitation to answer.")
+    elif booking.we_are is Side.ORGANIZER:
+        raise WrongTool("The owner organizes this meeting, so there is no invitation to answer.", "cancel")
+    elif accept:
+        raise DoNotRetry("That invitation has been accepted already.")
+    else:
+        bookings.cancel(turn, booking, "You asked for it.")
+
+
+def _owner(turn: Turn) -> Origin:
+    return Origin(turn.rules.owner, proven=True)

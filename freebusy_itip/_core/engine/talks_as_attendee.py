@@ -1,0 +1,83 @@
+"""A peer proposes times to us. It gets one of them held, or held times of ours."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from freebusy_itip._core.engine import authority, bookings, talks
+from freebusy_itip._core.engine.agreement import obstacles, take_first
+from freebusy_itip._core.engine.holds import release_holds
+from freebusy_itip._core.engine.offers import offer
+from freebusy_itip._core.engine.post import ask_owner
+from freebusy_itip._core.engine.speakers import add_guests
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.booking import Side
+from freebusy_itip._core.model.peers import MOST_ROUNDS, Exchange, PeerCalls, Proposal, Talks, Task, TaskState
+from freebusy_itip._core.model.questions import AnswerPeer, MakeOffer, Reason
+from freebusy_itip._core.model.rules import Tier
+from freebusy_itip._core.model.thread import Occasion, Search
+
+
+def on_proposal(turn: Turn, call: PeerCalls, proposal: Proposal) -> None:
+    if not turn.thread.talks:
+        _start(turn, call, proposal)
+    if not (theirs := turn.thread.open_talks):
+        return
+    talks.set_talks(turn, replace(theirs, rounds=theirs.rounds + 1, proposed=proposal.candidates))
+    times = "; ".join(map(turn.when, proposal.candidates))
+    turn.record(f"{call.peer}'s assistant proposed {times}.")
+    is_stranger = authority.is_stranger(turn)
+    if is_stranger or not (turn.thread.introduced or authority.may(turn, Tier.OFFER)):
+        reason = Reason.STRANGER if is_stranger else Reason.TRIAL
+        ask_owner(turn, reason, AnswerPeer(), f"Their assistant proposes {times}.", who=proposal.organizer)
+    else:
+        _answer(turn)
+
+
+def on_introduced(turn: Turn) -> None:
+    """The owner's yes lets the peer talk to us. It approves no time."""
+    turn.thread, turn.approved = replace(turn.thread, introduced=True), False
+    if turn.thread.open_talks:
+        _answer(turn)
+    else:
+        offer(turn, Occasion.FIRST)
+
+
+def on_withdrawal(turn: Turn, call: PeerCalls) -> None:
+    if turn.thread.open_talks:
+        turn.record(f"{call.peer}'s assistant withdrew its proposal.")
+        talks.end(turn, TaskState.WITHDRAWN)
+        bookings.close(turn)
+
+
+def _start(turn: Turn, call: PeerCalls, proposal: Proposal) -> None:
+    add_guests(turn, [proposal.organizer], ())
+    guest = turn.thread.guests[0]
+    if proposal.invites_from and not guest.is_spoken_for_by(proposal.invites_from):
+        turn.set_guest(replace(guest, aliases=(proposal.invites_from,)))
+    turn.thread = replace(turn.thread, subject=proposal.title, they_invite=True, search=Search())
+    talks.set_talks(
+        turn, Talks(Side.ATTENDEE, Exchange(call.peer, turn.now, Task(call.task, TaskState.WAITING)))
+    )
+
+
+def _answer(turn: Turn) -> None:
+    """A time outside the owner's hours is countered: unlike a person, a peer is not put out by that."""
+    theirs, who = turn.thread.open_talks, turn.thread.attending[0].person
+    assert theirs
+    length = theirs.proposed[0].length
+    if is_short := authority.may_last(turn, length):
+        turn.thread = replace(turn.thread, length=length)
+    fitting = {span: None for span, obstacle in obstacles(turn, theirs.proposed).items() if obstacle is None}
+    if take_first(turn, fitting, who):
+        return
+    talks.rule_out(turn, [hold.span for hold in turn.thread.holds])
+    if theirs.rounds >= MOST_ROUNDS:
+        talks.end(turn)
+        release_holds(turn)
+        turn.thread = replace(turn.thread, they_invite=False)
+        ask_owner(turn, Reason.THREE_ROUNDS, MakeOffer())
+    elif is_short:
+        offer(turn, Occasion.FIRST)
+    else:
+        minutes = length // timedelta(minutes=1)
+        ask_owner(turn, Reason.LONG_MEETING, MakeOffer(minutes), who=who, minutes=minutes)

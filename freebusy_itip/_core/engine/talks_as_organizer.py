@@ -1,0 +1,71 @@
+"""What a peer answers to the times that we proposed. Where talks fail, mail takes over."""
+
+from dataclasses import replace
+
+from freebusy_itip._core.engine import exchanges, talks
+from freebusy_itip._core.engine.agreement import obstacles, take_first
+from freebusy_itip._core.engine.holds import release_holds
+from freebusy_itip._core.engine.offers import offer_if_allowed
+from freebusy_itip._core.engine.post import ask_owner
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.peers import MOST_ROUNDS, CallFailed, Talks, Task, TaskState
+from freebusy_itip._core.model.questions import MakeOffer, Reason
+from freebusy_itip._core.model.thread import Occasion
+
+
+def on_result(turn: Turn, ours: Talks, result: Task | CallFailed) -> None:
+    ours = replace(ours, exchange=exchanges.with_result(turn, ours.exchange, result))
+    talks.set_talks(turn, ours)
+    if isinstance(result, CallFailed):
+        if not result.may_pass or ours.exchange.failures >= exchanges.MOST_FAILURES:
+            _turn_to_mail(turn, result.why)
+        return
+    if result.state is TaskState.WAITING:
+        return
+    turn.record(f"{ours.exchange.peer}'s assistant answered {result.state}, by a {result.by}.")
+    if result.state is TaskState.ACCEPTED:
+        _on_accepted(turn, ours, result)
+    elif result.state is TaskState.COUNTERED and ours.rounds < MOST_ROUNDS:
+        _on_countered(turn, replace(ours, exchange=replace(ours.exchange, call_again=None)), result)
+    else:
+        talks.rule_out(turn, ours.proposed)
+        talks.end(turn)
+        release_holds(turn)
+        ask_owner(
+            turn, Reason.THREE_ROUNDS if ours.rounds >= MOST_ROUNDS else Reason.PEER_REFUSED, MakeOffer()
+        )
+
+
+def on_woke(turn: Turn) -> None:
+    ours = turn.thread.open_talks
+    if not (ours and ours.exchange.call_again):
+        return
+    if {hold.span for hold in turn.thread.holds} != set(ours.proposed):
+        _turn_to_mail(turn, "it did not answer while the times were held")
+    elif exchanges.is_due(turn, ours.exchange):
+        talks.set_talks(turn, replace(ours, exchange=exchanges.call_again(turn, ours.exchange)))
+
+
+def _on_accepted(turn: Turn, ours: Talks, task: Task) -> None:
+    if len(task.spans) != 1 or task.spans[0] not in ours.proposed:
+        _turn_to_mail(turn, "it accepted a time that was not proposed")
+        return
+    talks.end(turn)
+    if not take_first(turn, obstacles(turn, task.spans), turn.thread.attending[0].person):
+        _turn_to_mail(turn, "the time that it accepted has gone")
+
+
+def _on_countered(turn: Turn, ours: Talks, task: Task) -> None:
+    talks.set_talks(turn, ours)
+    theirs = obstacles(turn, [span for span in task.spans if span.length == turn.length])
+    if fitting := next((span for span, obstacle in theirs.items() if obstacle is None), None):
+        talks.put_forward(turn, ours, [fitting])
+    else:
+        talks.rule_out(turn, ours.proposed)
+        offer_if_allowed(turn, Occasion.FIRST)
+
+
+def _turn_to_mail(turn: Turn, why: str) -> None:
+    turn.record(f"Left the guest's assistant, and turned to mail: {why.rstrip('.')}.")
+    talks.end(turn)
+    offer_if_allowed(turn, Occasion.FIRST)

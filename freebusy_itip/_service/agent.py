@@ -1,0 +1,211 @@
+"""The desk as the owner's agent reaches it. The policy is the engine's, so a front end adds none."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from functools import partial
+
+from freebusy_itip._adapters.store.audit import AuditLine, Verdict
+from freebusy_itip._core.engine.agent import line_to_confirm, waiting_order, with_reason
+from freebusy_itip._core.engine.orders import question_to_resume
+from freebusy_itip._core.engine.turn import upcoming_booking
+from freebusy_itip._core.itip.text import one_line
+from freebusy_itip._core.model.errors import BadInput, DoNotRetry
+from freebusy_itip._core.model.inputs import Input
+from freebusy_itip._core.model.orders import (
+    LONGEST_QUESTION,
+    LONGEST_REASON,
+    AgentAsks,
+    AgentChecksIn,
+    AgentOrders,
+    BookTime,
+    MoveMeeting,
+    OfferTimes,
+    Order,
+    OwnerConfirms,
+    Resume,
+)
+from freebusy_itip._core.model.peers import CheckIn, TaskState
+from freebusy_itip._core.model.people import Actor
+from freebusy_itip._core.model.questions import CarryOut
+from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._service import keys
+from freebusy_itip._service.desk import Desk
+
+_WORDS_LAST = timedelta(days=1)  # after that, the same question is a new one
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    thread: str | None  # None only to offer or book, with guests
+    order: Order
+    why: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class PersonsAnswer:
+    preview: str  # exactly as they saw it
+    yes: bool
+
+
+class Status(StrEnum):
+    DONE = "done"
+    WAITS = "waits"
+    DECLINED = "declined"
+    ANSWERED = "answered"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    status: Status
+    thread: str
+    lines: tuple[str, ...]  # they may quote a guest
+    question: str | None = None  # the id of what waits for the owner
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedIn:
+    peer: str
+    state: TaskState
+    by: Actor | None
+    provisional: bool
+    due: datetime
+
+
+class Agent:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._place, self._journal = desk, desk.workplace, desk.workplace.store.journal
+
+    def preview(self, request: Request) -> str | None:
+        """The line that needs a person's yes; None if the tiers let it go alone. Changes nothing."""
+        with self._desk.lock():
+            line = self._line(self._thread_of(request), request.order)
+        return line and with_reason(line, _reason(request.why))
+
+    def request(self, request: Request, answer: PersonsAnswer | None = None) -> Outcome:
+        """What needs a yes, and has none to the preview as it is now, is put to the owner by mail."""
+        with self._desk.lock():
+            order, why = request.order, _reason(request.why)
+            thread = self._up_to_date(self._thread_of(request), order)
+            line = self._line(thread, order)
+            if line and answer and (not answer.yes or answer.preview == with_reason(line, why)):
+                return self._take(thread, OwnerConfirms(self._desk.owner, order, line, answer.yes))
+            if answer and not answer.yes:
+                return Outcome(Status.DECLINED, thread.id, ())
+            if line and (asked := self._asked_already(thread, CarryOut(order, line))):
+                return Outcome(Status.WAITS, thread.id, ("The owner has been asked already.",), asked)
+            return self._take(thread, AgentOrders(order, why))
+
+    def ask_owner(self, text: str) -> Outcome:
+        """The same question again looks for the answer."""
+        text = _checked("The question", text, LONGEST_QUESTION)
+        if not text:
+            raise BadInput("The question is empty. Write what you want to know.")
+        with self._desk.lock():
+            self._desk.loop.adopt()
+            thread, now = self._desk.loop.new_thread(f"question {text.casefold()}"), self._place.now()
+            if thread.owners_words is not None and now < (thread.owner_wrote or now) + _WORDS_LAST:
+                return Outcome(Status.ANSWERED, thread.id, (thread.owners_words,))
+            if asked := next((one for one in thread.questions if one.is_queued or one.is_open(now)), None):
+                return Outcome(Status.WAITS, thread.id, ("The owner has been asked already.",), asked.id)
+            return self._take(thread, AgentAsks(text))
+
+    def check_in(
+        self,
+        thread: str,
+        start: datetime,
+        why: str = "",
+        *,
+        needs_human: bool = False,
+        person: str | None = None,
+    ) -> list[CheckedIn]:
+        """The same call again looks for the answers."""
+        with self._desk.lock():
+            found = self._desk.thread(thread)
+            self._desk.order(found, AgentChecksIn(start, _reason(why), needs_human, person))
+            asked = self._journal.thread(found.id).check_ins
+        return [self._checked_in(one) for one in asked if one.is_ours and one.request.span.start == start]
+
+    def audit(self, what: str, *, refusal: str | None = None, thread: str | None = None) -> None:
+        verdict = Verdict.REFUSED if refusal else Verdict.ALLOWED
+        with self._desk.lock():
+            self._place.store.audit.add(AuditLine(self._place.now(), thread, what, verdict, refusal))
+
+    def _line(self, thread: Thread, order: Order) -> str | None:
+        return self._desk.loop.consider(thread, [AgentOrders(order)], partial(line_to_confirm, order=order))
+
+    def _up_to_date(self, thread: Thread, order: Order) -> Thread:
+        """A guest's mail may have come first, and a person may have overruled their agent's go."""
+        if not thread.revision:
+            return thread
+        self._desk.loop.hear_out(thread.id)
+        for one in thread.check_ins:
+            task, start = one.task_at(self._place.now()), one.request.span.start
+            if one.is_ours and task and task.provisional and order == MoveMeeting(start):
+                self._desk.loop.step(thread.id, [AgentChecksIn(start)])
+        return self._journal.thread(thread.id)
+
+    def _asked_already(self, thread: Thread, action: CarryOut) -> str | None:
+        """To resume is to answer a question that the owner has got by mail."""
+        resumed = isinstance(action.order, Resume) and self._desk.loop.consider(
+            thread, (), question_to_resume
+        )
+        asked = resumed or waiting_order(thread)
+        is_open = asked and (asked.is_queued or asked.is_open(self._place.now()))
+        return asked.id if asked and is_open and (resumed or asked.action == action) else None
+
+    def _take(self, thread: Thread, given: Input) -> Outcome:
+        lines = tuple(self._desk.order(thread, given))
+        if isinstance(given, OwnerConfirms) and not given.yes:
+            return Outcome(Status.DECLINED, thread.id, lines)
+        new = [one for one in self._journal.thread(thread.id).questions if one not in thread.questions]
+        return Outcome(Status.WAITS if new else Status.DONE, thread.id, lines, new[0].id if new else None)
+
+    def _thread_of(self, request: Request) -> Thread:
+        order = request.order
+        guests = order.meeting.guests if isinstance(order, OfferTimes | BookTime) else ()
+        addresses = {person.address for person in guests}
+        if request.thread:
+            thread = self._desk.thread(request.thread)
+            if addresses and thread.guests and addresses != {guest.address for guest in thread.attending}:
+                raise BadInput(f"Those are not the guests of thread {thread.id}. Give one or the other.")
+            return thread
+        if not addresses:
+            raise BadInput("Name the thread, or else the guests by their mail addresses.")
+        self._desk.loop.adopt()
+        return self._under_way(addresses, order) or self._unused(addresses)
+
+    def _under_way(self, addresses: set[str], order: Order) -> Thread | None:
+        """Models repeat calls, and a second thread would mean a second offer or a second invitation."""
+        for thread in self._journal.threads_with(keys.person(min(addresses))):
+            if thread.plan or {guest.address for guest in thread.attending} != addresses:
+                continue
+            if booking := upcoming_booking(thread, self._place.rules, self._place.now()):
+                if isinstance(order, BookTime) and booking.span and booking.span.start == order.start:
+                    raise DoNotRetry(f"That is booked already, as thread {thread.id}.")
+            elif thread.holds or thread.decision or (thread.search and thread.search.stalled_since):
+                return thread
+        return None
+
+    def _unused(self, addresses: set[str]) -> Thread:
+        """The same one each time until it has guests, so that it remembers what the owner was asked."""
+        thread = self._desk.loop.new_thread(f"agent {sorted(addresses)}")
+        while thread.guests:
+            thread = self._desk.loop.new_thread(f"agent after {thread.id}")
+        return thread
+
+    def _checked_in(self, check_in: CheckIn) -> CheckedIn:
+        task = check_in.task_at(self._place.now())
+        state = task.state if task else TaskState.WAITING
+        by = task.by if task and state in {TaskState.GO, TaskState.HOLD} else None
+        return CheckedIn(check_in.exchange.peer, state, by, bool(task and task.provisional), check_in.due)
+
+
+def _reason(why: str) -> str:
+    return _checked("The reason", why, LONGEST_REASON)
+
+
+def _checked(name: str, text: str, longest: int) -> str:
+    if len(line := one_line(text)) > longest:
+        raise BadInput(f"{name} is too long. Give at most {longest} characters.")
+    return line

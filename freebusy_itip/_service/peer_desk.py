@@ -1,0 +1,204 @@
+"""The desk as a peer reaches it. The texts of these errors, and of no others, are for the peer to read."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from freebusy_itip._adapters.store import Store
+from freebusy_itip._adapters.store.codec import decode, encode
+from freebusy_itip._core.engine.turn import upcoming_booking
+from freebusy_itip._core.model.booking import Side
+from freebusy_itip._core.model.effects import Message
+from freebusy_itip._core.model.errors import BadInput
+from freebusy_itip._core.model.peers import (
+    MOST_CANDIDATES,
+    CheckInRequest,
+    Peer,
+    PeerCalls,
+    Proposal,
+    Task,
+    TaskState,
+    Withdrawal,
+)
+from freebusy_itip._core.model.questions import Reason
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._service import keys
+from freebusy_itip._service.courier import MailWaits
+from freebusy_itip._service.desk import Desk
+
+DAILY_CANDIDATES, MOST_OPEN = 30, 5  # for one peer
+_SHORTEST, _LONGEST, _FURTHEST = timedelta(minutes=5), timedelta(hours=12), timedelta(days=366)
+
+
+class PeerRefused(BadInput):
+    pass
+
+
+class Repeated(PeerRefused):
+    def __init__(self, task: str) -> None:
+        super().__init__(f"That message has come before. Ask for its task, {task}.")
+        self.task = task
+
+
+class NoSuchTask(PeerRefused):
+    def __init__(self) -> None:
+        super().__init__("There is no such task. Send the proposal with no task, to start one.")
+
+
+class TaskIsOver(PeerRefused):
+    pass
+
+
+class NotAllowed(PeerRefused):
+    pass
+
+
+class TooMany(PeerRefused):
+    pass
+
+
+class BadProposal(PeerRefused):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class _Asked:
+    at: datetime
+    candidates: int
+
+
+class PeerDesk:
+    """Every method expects the owner's lock to be held."""
+
+    def __init__(self, desk: Desk, peer: Peer) -> None:
+        self._desk, self._peer = desk, peer
+        self._place, self._store = desk.workplace, desk.workplace.store
+        self._tally = f"asked by {peer.name}"
+
+    def propose(self, message_id: str, task_id: str | None, proposal: Proposal) -> Task:
+        self._check_new(message_id, task_id)
+        self._check_people(proposal)
+        self._check_times(proposal.candidates)
+        if proposal.invites_from and not self._peer.speaks_for(proposal.invites_from):
+            proposal = replace(proposal, invites_from=None)  # the owner is asked about such a REQUEST
+        if task_id is None:
+            self._check_room()
+            task_id = self._task_for(message_id)
+            thread = self._desk.loop.new_thread(keys.task(self._peer.name, task_id))
+        else:
+            thread = self._thread_with_talks(task_id)
+            self._check_follows(thread, task_id, proposal)
+        return self._take(thread, PeerCalls(self._peer.name, message_id, task_id, proposal))
+
+    def check_in(self, message_id: str, request: CheckInRequest) -> Task:
+        self._check_new(message_id, None)
+        rules, now = self._place.rules, self._place.now()
+        threads = self._store.journal.threads_with(keys.event(request.uid))
+        thread = next(filter(self._has_a_guest_of_theirs, threads), None)
+        booking = upcoming_booking(thread, rules, now) if thread else None
+        if not (thread and booking and booking.span) or booking.uid != request.uid or booking.is_series:
+            raise NotAllowed("You have no single coming meeting with that UID here.")
+        if request.person and not rules.is_owner(request.person):
+            raise NotAllowed("This assistant does not speak for the person whom you name.")
+        if request.span.length != booking.span.length or request.span == booking.span:
+            raise BadProposal("A check-in is about another time of the same length. Propose anything else.")
+        self._check_times((request.span,))
+        return self._take(thread, PeerCalls(self._peer.name, message_id, self._task_for(message_id), request))
+
+    def withdraw(self, task_id: str) -> Task:
+        thread = self._thread_with_talks(task_id)
+        return self._take(thread, PeerCalls(self._peer.name, "", task_id, Withdrawal()))
+
+    def _take(self, thread: Thread, call: PeerCalls) -> Task:
+        try:
+            self._desk.loop.step(thread.id, [call])
+        except MailWaits:
+            pass  # a note to the owner, which a later pass sends
+        finally:
+            if self._store.journal.thread(thread.id).revision > thread.revision:
+                self._count(call)
+        task = task_of(self._store, self._peer, call.task, self._place.now())
+        return task or Task(call.task, TaskState.REFUSED)
+
+    def _task_for(self, message_id: str) -> str:
+        return self._desk.loop.mint("task", self._peer.name, message_id)
+
+    def _check_new(self, message_id: str, task_id: str | None) -> None:
+        self._desk.loop.adopt()
+        started = self._task_for(message_id)
+        if self._store.journal.knows(keys.task(self._peer.name, started)):
+            raise Repeated(started)
+        if task_id and self._store.journal.knows(keys.peers_message(self._peer.name, message_id)):
+            raise Repeated(task_id)
+
+    def _check_people(self, proposal: Proposal) -> None:
+        rules, named = self._place.rules, filter(None, (proposal.organizer.address, proposal.invites_from))
+        if not self._peer.speaks_for(proposal.organizer.address) or any(map(rules.is_ours, named)):
+            raise NotAllowed("Your token does not speak for that organizer. Ask this assistant's owner.")
+        if not rules.is_owner(proposal.attendee):
+            raise NotAllowed("This assistant does not speak for that attendee.")
+
+    def _check_times(self, candidates: tuple[Span, ...]) -> None:
+        now = self._place.now()
+        if not 0 < len(candidates) <= MOST_CANDIDATES or len({span.length for span in candidates}) > 1:
+            raise BadProposal(f"Give 1 to {MOST_CANDIDATES} candidates, of one duration.")
+        if not _SHORTEST <= candidates[0].length <= _LONGEST:
+            raise BadProposal("Give a duration from 5 minutes to 12 hours.")
+        if not all(now - timedelta(days=1) < span.start < now + _FURTHEST for span in candidates):
+            raise BadProposal("Give candidates within the coming year.")
+        if sum(asked.candidates for asked in self._asked_today()) + len(candidates) > DAILY_CANDIDATES:
+            raise TooMany(f"You may ask about {DAILY_CANDIDATES} times in 24 hours. Write by mail, or wait.")
+
+    def _check_room(self) -> None:
+        journal = self._store.journal
+        threads = {one.id: one for one in (*journal.with_events(self._place.now()), *journal.waiting())}
+        talks = [one.talks for one in threads.values() if one.talks and one.search]
+        if (
+            sum(one.we_are is Side.ATTENDEE and one.exchange.peer == self._peer.name for one in talks)
+            >= MOST_OPEN
+        ):
+            raise TooMany(f"You have {MOST_OPEN} proposals that are not booked. Finish or cancel one first.")
+
+    def _check_follows(self, thread: Thread, task_id: str, proposal: Proposal) -> None:
+        task = task_of(self._store, self._peer, task_id, self._place.now())
+        if not task or task.state is not TaskState.COUNTERED:
+            raise BadProposal("That task waits for a person. Ask for it later, or cancel it.")
+        if proposal.organizer.address != thread.guests[0].address:
+            raise BadProposal("That task has another organizer. Start a new one.")
+
+    def _thread_with_talks(self, task_id: str) -> Thread:
+        threads = self._store.journal.threads_with(keys.task(self._peer.name, task_id))
+        if not threads:
+            raise NoSuchTask
+        talks = threads[0].open_talks
+        if not (talks and talks.exchange.task and talks.exchange.task.id == task_id):
+            raise TaskIsOver("That task is over, or is a check-in. Start a new one.")
+        return threads[0]
+
+    def _has_a_guest_of_theirs(self, thread: Thread) -> bool:
+        return not thread.plan and any(self._peer.speaks_for(guest.address) for guest in thread.attending)
+
+    def _asked_today(self) -> list[_Asked]:
+        asked = decode(tuple[_Asked, ...], self._store.database.recall(self._tally) or "[]")
+        return [one for one in asked if one.at > self._place.now() - timedelta(days=1)]
+
+    def _count(self, call: PeerCalls) -> None:
+        if not isinstance(call.message, Withdrawal):
+            count = len(call.message.candidates) if isinstance(call.message, Proposal) else 1
+            asked = (*self._asked_today(), _Asked(self._place.now(), count))
+            self._store.database.remember(self._tally, encode(tuple[_Asked, ...], asked))
+
+
+def task_of(store: Store, peer: Peer, task_id: str, now: datetime) -> Task | None:
+    """It waits for as long as its holds have not reached the calendar."""
+    for thread in store.journal.threads_with(keys.task(peer.name, task_id)):
+        has_writes = any(not isinstance(job.effect, Message) for job in store.outbox.jobs(thread.id))
+        is_stopped = any(asked.reason is Reason.REFUSED for asked in thread.questions)
+        tasks = [thread.talks and thread.talks.exchange.task, *(one.task_at(now) for one in thread.check_ins)]
+        task = next((task for task in tasks if task and task.id == task_id), None)
+        if task and not task.is_open and not task.spans:
+            return task
+        if has_writes or is_stopped or thread.id in store.inbox.threads_with_inputs():
+            return Task(task_id, TaskState.WAITING)
+        return task
+    return None
