@@ -18,8 +18,11 @@ from freebusy_itip._service.setup.connecting import provider_for
 from freebusy_itip._service.setup.draft import Draft
 from freebusy_itip._service.setup.step import Prompt, Step, chosen_name, is_none, is_yes, yes_or_no
 
-_CHANNELS = ("mail", "telegram", "sms", "imessage", "off")
+_CHANNELS = ("mail", "telegram", "sms", "imessage", "hermes", "off")
 _APPRISE_FORMS = {"telegram": "tgram://BOT_TOKEN/CHAT_ID", "sms": "twilio://SID:TOKEN@FROM/TO"}
+_HERMES_NEEDS_A_JOB = (
+    "Hermes needs the scheduled job that `freebusy hermes install` names. Without it, texts come by mail."
+)
 
 
 def _setting(
@@ -165,17 +168,18 @@ def _ask_texts(draft: Draft) -> Prompt:
     )
 
 
-def _read_texts(draft: Draft, answer: str) -> None:
+def _read_texts(draft: Draft, answer: str) -> str | None:
     channel = chosen_name(answer, _CHANNELS)
     if channel == _channel(draft):
-        return
-    if draft.chat and channel not in ("mail", "off"):
+        return None
+    if draft.chat and channel not in ("mail", "hermes", "off"):
         raise BadInput(
-            "That needs a secret, which I never ask for in chat. Choose mail or off for now. "
+            "That needs a secret, which I never ask for in chat. Choose mail, hermes or off for now. "
             "Later, run `freebusy setup` at a terminal and answer `redo texts`."
         )
     draft.set("reminders", "text", to=channel)
     logins.clear_source(draft, "reminders", "text_url")
+    return _HERMES_NEEDS_A_JOB if channel == "hermes" else None
 
 
 def _ask_text_url(draft: Draft) -> Prompt:
