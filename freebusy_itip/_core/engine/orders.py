@@ -71,6 +71,8 @@ def take_up(turn: Turn, meeting: Meeting) -> None:
         )
     if not thread.guests:
         add_guests(turn, meeting.guests, ())
+        for guest in turn.thread.guests:
+            turn.set_guest(replace(guest, route=replace(guest.route, is_reply=False)))
     if not turn.thread.attending:
         raise BadInput("There is no guest to meet. Give their mail addresses, and no thread.")
     turn.thread = replace(turn.thread, subject=thread.subject or meeting.title or "")

@@ -56,6 +56,7 @@ class Route:
 
     to: Person
     references: tuple[str, ...] = ()  # what the answer follows, oldest first
+    is_reply: bool = True  # false where we write first
 
 
 class Actor(StrEnum):

@@ -48,7 +48,7 @@ class GuestMail:
         self.zone = ZoneInfo(guest.zone) if guest.zone else rules.zone
         self._name_of = names.full_name if rules.tone is Tone.FORMAL else names.first_name
         self._topic = subject or self.say("subject")
-        self._subject = f"Re: {subject}" if subject else self.say("subject")
+        self._subject = f"Re: {subject}" if subject and guest.route.is_reply else self._topic
 
     def say(self, key: str, **values: object) -> str:
         owner = self._rules.owner
