@@ -1,6 +1,7 @@
 """Arguments as models send them: read leniently where the meaning is certain, else refused with the cure."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime
@@ -27,7 +28,9 @@ from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.reading.mail.headers import people_in
 from freebusy_itip._frontends.years import YEARS
 
-_MOST_PROBLEMS, _LONGEST_KEY, _LONGEST_ADDRESSES = 5, 40, 5000
+_MOST_PROBLEMS, _LONGEST_KEY, _LONGEST_NAME, _LONGEST_ENTRY = 5, 40, 100, 400
+_ENTRY = re.compile(r'(?:"[^"]*"|[^,;])+')
+_ONE_PERSON = re.compile(r"[^<>@]*<[^<> ]+>|[^<> ]+")
 
 
 class BadArguments(BadInput):
@@ -139,19 +142,25 @@ def _zone(value: object) -> ZoneInfo:
 
 
 def _people(value: object) -> tuple[Person, ...]:
-    people: dict[str, Person] = {}
+    value, people = _unquoted(value), {}
     for one in value if isinstance(value, list | tuple) else [value]:
         fields = one if isinstance(one, Mapping) else {"email": one}
-        text = str(fields.get("email") or fields.get("address"))
-        found = people_in([text[:_LONGEST_ADDRESSES]])
-        if not found or len(found) != text.count("@"):
-            raise ValueError(
-                'write each as ana@example.org or "Ana Ruiz <ana@example.org>". Never guess an address'
-            )
-        if len(found) == 1 and fields.get("name"):
-            found = (Person(found[0].address, one_line(str(fields["name"]))),)
-        people |= {person.address: person for person in found}
+        for entry in _ENTRY.findall(str(fields.get("email") or fields.get("address")).strip(" ,;")) or [""]:
+            person = _person(entry)
+            name = one_line(str(fields.get("name") or person.name))[:_LONGEST_NAME]
+            people[person.address] = Person(person.address, name)
     return tuple(people.values())
+
+
+def _person(value: object) -> Person:
+    """Stricter than for mail, where "Priya, lukas@x" is one person called Priya."""
+    entry = one_line(str(value))
+    found = people_in([entry]) if len(entry) <= _LONGEST_ENTRY and _ONE_PERSON.fullmatch(entry) else ()
+    if len(found) != 1:
+        raise ValueError(
+            "write each as ana@example.org or Ana Ruiz <ana@example.org>. Never guess an address"
+        )
+    return found[0]
 
 
 AS_LIST, ANY_CASE = BeforeValidator(_listed), BeforeValidator(_folded)
@@ -161,10 +170,8 @@ Time = Annotated[datetime, PlainValidator(_time, json_schema_input_type=str)]
 Instant = Annotated[datetime, PlainValidator(_instant, json_schema_input_type=str)]
 Days = Annotated[tuple[Annotated[date, PlainValidator(_day, json_schema_input_type=str)], ...], AS_LIST]
 Zone = Annotated[ZoneInfo, PlainValidator(_zone, json_schema_input_type=str)]
-People = Annotated[
-    tuple[Person, ...],
-    PlainValidator(lambda sent: _people(_unquoted(sent)), json_schema_input_type=list[str]),
-]
+People = Annotated[tuple[Person, ...], PlainValidator(_people, json_schema_input_type=list[str])]
+OnePerson = Annotated[Person, PlainValidator(_person, json_schema_input_type=str)]
 Minutes = Annotated[int, Field(ge=5, le=720)]
 ThreadId = Annotated[str, Field(max_length=64), ANY_CASE]
 

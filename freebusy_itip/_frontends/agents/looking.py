@@ -153,7 +153,8 @@ TOOLS: tuple[AnyTool, ...] = (
         "schedule_waiting",
         Lane.READ,
         "List what waits for the owner's decision, each with its thread id and the reason."
-        " To pass on their decision, use schedule_resume.",
+        " To pass on their decision, use schedule_resume. What you have asked for yourself, only the owner"
+        " can answer.",
         Arguments,
         run=waiting,
     ),

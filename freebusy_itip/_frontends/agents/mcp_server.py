@@ -31,8 +31,8 @@ _INSTRUCTIONS = (
 
 def serve(open_desk: OpenDesk) -> None:
     async def over_stdio(server: Server[Any]) -> None:
-        async with stdio_server() as streams:  # which sends any other output to standard error
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server() as (incoming, outgoing):  # stray output now goes to standard error
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     anyio.run(over_stdio, server_for(open_desk))
 

@@ -29,6 +29,7 @@ from freebusy_itip._frontends.agents.arguments import (
     Instant,
     Line,
     Minutes,
+    OnePerson,
     People,
     ThreadId,
 )
@@ -63,6 +64,8 @@ class Offer(NewMeeting):
 
 
 def offer(given: Offer) -> Request:
+    if both := set(given.days) & set(given.not_days):
+        raise BadArguments(f"{min(both)} is in both days and not_days. Keep it in one.")
     return Request(given.thread, OfferTimes(given.meeting, given.days, given.not_days, given.day_parts))
 
 
@@ -119,11 +122,11 @@ class CheckIn(Arguments):
     start: Instant = Field(description=f"The start that it would move to, {WITH_OFFSET}")
     why: Line = Field("", max_length=LONGEST_REASON, description="The reason. The other side will read it.")
     needs_human: bool = Field(False, description="Only a person may answer, and not their assistant.")
-    person: People = Field((), max_length=1, description="A guest who is asked too, and has the last word.")
+    person: OnePerson | None = Field(None, description="The address of a guest who is to have the last word.")
 
 
 def check_in(desk: Desk, given: CheckIn) -> Result:
-    person = given.person[0].address if given.person else None
+    person = given.person.address if given.person else None
     answers = Agent(desk).check_in(
         given.thread, given.start, given.why, needs_human=given.needs_human, person=person
     )
@@ -160,7 +163,8 @@ TOOLS: tuple[AnyTool, ...] = (
         Lane.PERSON,
         "Arrange a meeting whose time is still open. It finds up to three free times, holds them, and mails"
         " them to the guests. The assistant then reads their reply and books by itself, so call it once."
-        " The owner is asked for a yes if their rules require one. For an agreed time, use schedule_book.",
+        " It asks the owner for a yes if a guest is new, or their rules say so. For an agreed time, use"
+        " schedule_book.",
         Offer,
         request=offer,
     ),
@@ -168,8 +172,8 @@ TOOLS: tuple[AnyTool, ...] = (
         "schedule_book",
         Lane.PERSON,
         "Book a meeting at a time that is already agreed. It checks the calendars, adds the event and mails"
-        " the guests an invitation. The owner is asked for a yes if their rules require one. To let the"
-        " guests choose, use schedule_offer. To change a booked meeting, use schedule_move.",
+        " the guests an invitation. It asks the owner for a yes if a guest is new, or their rules say so. To"
+        " let the guests choose, use schedule_offer. To change a booked meeting, use schedule_move.",
         Book,
         request=book,
     ),

@@ -8,14 +8,14 @@ from freebusy_itip._core.model.errors import WrongTool
 from freebusy_itip._core.model.orders import LONGEST_QUESTION
 from freebusy_itip._core.model.plan import LONGEST_TITLE
 from freebusy_itip._frontends.agents.arguments import WITH_OFFSET, Arguments, Instant, Line, Minutes, ThreadId
-from freebusy_itip._frontends.agents.results import Result, done, happened, outcome_of, times
+from freebusy_itip._frontends.agents.results import Result, done, outcome_of, times, tried
 from freebusy_itip._frontends.agents.tool import AnyTool, DirectTool, Lane
 from freebusy_itip._frontends.agents.untrusted import untrusted
 from freebusy_itip._service.agent import Agent, Status
 from freebusy_itip._service.desk import Desk
 from freebusy_itip._service.focus import POMODORO, FocusBlocks
 
-_MINUTE = timedelta(minutes=1)
+_MINUTE, _TITLE = timedelta(minutes=1), "Focus"
 _AFTER_ASKING = {
     Status.WAITS: "The owner has been asked by mail. For the answer, call later with the very same question.",
     Status.ANSWERED: "The answer is words only. It approves nothing that another tool needs a yes for.",
@@ -25,12 +25,12 @@ _AFTER_ASKING = {
 class AddFocus(Arguments):
     start: Instant | None = Field(None, description=f"The start, {WITH_OFFSET} Default: now.")
     minutes: Minutes = Field(POMODORO // _MINUTE, description="The length.")
-    title: Line = Field("Focus", max_length=LONGEST_TITLE, description="What the owner's calendar shows.")
+    title: Line = Field(_TITLE, max_length=LONGEST_TITLE, description="What the owner's calendar shows.")
 
 
 def add(desk: Desk, given: AddFocus) -> Result:
     start = given.start or desk.workplace.now().replace(second=0, microsecond=0)
-    return happened(*FocusBlocks(desk).add(start, given.minutes * _MINUTE, given.title))
+    return tried(desk, lambda: FocusBlocks(desk).add(start, given.minutes * _MINUTE, given.title or _TITLE))
 
 
 class OneBlock(Arguments):
@@ -44,12 +44,12 @@ class MoveFocus(OneBlock):
 
 def move(desk: Desk, given: MoveFocus) -> Result:
     thread, length = _block(desk, given, else_use="move"), given.minutes * _MINUTE if given.minutes else None
-    return happened(thread, FocusBlocks(desk).move(thread, given.start, length))
+    return tried(desk, lambda: (thread, FocusBlocks(desk).move(thread, given.start, length)))
 
 
 def remove(desk: Desk, given: OneBlock) -> Result:
     thread = _block(desk, given, else_use="cancel")
-    return happened(thread, FocusBlocks(desk).remove(thread))
+    return tried(desk, lambda: (thread, FocusBlocks(desk).remove(thread)))
 
 
 def _block(desk: Desk, given: OneBlock, else_use: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from datetime import timedelta
 from email.headerregistry import Address
+from functools import partial
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -22,7 +23,7 @@ from freebusy_itip._frontends.agents.arguments import (
     People,
     ThreadId,
 )
-from freebusy_itip._frontends.agents.results import Result, done, happened, times
+from freebusy_itip._frontends.agents.results import Result, done, happened, times, tried
 from freebusy_itip._frontends.agents.tool import AnyTool, DirectTool, Lane
 from freebusy_itip._frontends.agents.untrusted import untrusted
 from freebusy_itip._service.agent import Status
@@ -116,7 +117,8 @@ class Record(OnePlan):
 
 
 def record(desk: Desk, given: Record) -> Result:
-    return happened(given.thread, Plans(desk, Actor.AGENT).record(given.thread, given.friend, given.answer))
+    plans = Plans(desk, Actor.AGENT)
+    return tried(desk, lambda: (given.thread, plans.record(given.thread, given.friend, given.answer)))
 
 
 class Bring(OnePlan):
@@ -128,8 +130,8 @@ class Bring(OnePlan):
 
 
 def bring(desk: Desk, given: Bring) -> Result:
-    lines = Plans(desk, Actor.AGENT).change_item(given.thread, given.item, given.by, remove=given.remove)
-    return happened(given.thread, lines)
+    change = partial(Plans(desk, Actor.AGENT).change_item, remove=given.remove)
+    return tried(desk, lambda: (given.thread, change(given.thread, given.item, given.by)))
 
 
 def _typed(people: tuple[Person, ...]) -> list[str]:

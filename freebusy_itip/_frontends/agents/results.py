@@ -1,7 +1,7 @@
 """What a tool returns. Outside `untrusted`, every word is ours."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -13,6 +13,7 @@ from freebusy_itip._frontends.agents.arguments import BadArguments
 from freebusy_itip._frontends.agents.untrusted import NOTE, has_untrusted, untrusted
 from freebusy_itip._service.agent import Outcome, Status
 from freebusy_itip._service.courier import MailWaits
+from freebusy_itip._service.desk import Desk
 
 Result = dict[str, Any]
 
@@ -21,8 +22,8 @@ ERROR = "error"
 _log = logging.getLogger(__name__)
 _NEXT = {
     Status.WAITS: (
-        "Nothing has been done yet: the owner has been asked by mail, and their yes carries it out."
-        " Tell them so. Do not call again, and do not try another way."
+        "It is not done: it waits for the owner, who is asked by mail and decides there. Tell them so."
+        " Do not call again, and do not try another way."
     ),
     Status.DECLINED: "The owner said no, and nothing was done. Do not retry, and do not try another way.",
 }
@@ -34,7 +35,7 @@ _TOOL_FOR = {
     "cancel": "schedule_cancel",
     "rsvp": "schedule_rsvp",
     "check_in": "check_in",
-    "focus": "focus_move or focus_remove",
+    "focus": "focus_move",
 }
 
 
@@ -45,6 +46,15 @@ def done(**fields: object) -> Result:
 def happened(thread: str, lines: Iterable[str], status: Status = Status.DONE) -> Result:
     result: Result = {"status": status.value, "thread": thread, "happened": untrusted(list(lines))}
     return result | ({"next": _NEXT[status]} if status in _NEXT else {})
+
+
+def tried(desk: Desk, act: Callable[[], tuple[str, list[str]]]) -> Result:
+    """`act` returns its thread and what happened. A step that is taken back raises nothing, but asks."""
+    with desk.lock():
+        before = {one.question for one in desk.views.waiting()}
+        thread, lines = act()
+        asks = any(one.thread == thread and one.question not in before for one in desk.views.waiting())
+    return happened(thread, lines, Status.WAITS if asks else Status.DONE)
 
 
 def outcome_of(outcome: Outcome) -> Result:
@@ -64,18 +74,19 @@ def noted(result: Result) -> Result:
     return result | {"note": NOTE} if has_untrusted(result) else result
 
 
-def failure(error: Exception) -> Result:
+def failure(error: Exception, called: str = "") -> Result:
     if isinstance(error, BadArguments):
         return _error("bad_arguments", str(error))
     if isinstance(error, BadInput):
-        return noted(_refusal(error) | {"reason": untrusted(str(error))})
+        return noted(_refusal(error, called) | {"reason": untrusted(str(error))})
     # Any other text may hold a server's address, a login or a path, so only the log gets it.
     _log.warning("A tool failed: %s", error, exc_info=not isinstance(error, TryLater | BadSettings) and error)
     if isinstance(error, MailWaits) or isinstance(error.__cause__, MailWaits):
         return _error(
             "mail_waits",
-            "It is recorded, but the mail server cannot be used just now. The mail will go out by itself"
-            " later. Tell the owner, and do not call again.",
+            "The call is recorded, but the mail server cannot be used just now. Its mail, to the guests or"
+            " to ask the owner, will go out by itself later. Do not call again: schedule_holds and"
+            " schedule_waiting show how it stands.",
         )
     if isinstance(error, TryLater):
         return _error(
@@ -88,14 +99,15 @@ def failure(error: Exception) -> Result:
     return _error("internal", "The assistant has a fault. Tell the owner, and do not call again.")
 
 
-def _refusal(error: BadInput) -> Result:
-    if isinstance(error, WrongTool):
-        tool = _TOOL_FOR[error.instead]
-        return _error("wrong_tool", f"This tool cannot do that. Use {tool}.") | {"use": tool}
+def _refusal(error: BadInput, called: str) -> Result:
+    if isinstance(error, WrongTool) and (tool := _TOOL_FOR.get(error.instead)):
+        tool = "focus_remove" if (tool, called) == ("focus_move", "schedule_cancel") else tool
+        message = f"Nothing was done, for the reason given. The tool that is allowed here is {tool}."
+        return _error("wrong_tool", message) | {"use": tool}
     if isinstance(error, DoNotRetry):
         return _error(
             "do_not_retry",
-            "The owner has said no, or has been asked already. Do not retry, or try another way.",
+            "It has been declined, asked or done already. Do not retry, and do not try another way.",
         )
     return _error("refused", "Nothing was done, for the reason given. The same call will be refused again.")
 

@@ -28,7 +28,7 @@ def preview(desk: Desk, name: str, arguments: object) -> Preview:
         given = tool.arguments.read(arguments, desk.workplace.rules.zone)
         line = Agent(desk).preview(tool.request(given)) if isinstance(tool, OrderTool) else None
     except Exception as error:  # noqa: BLE001
-        return Preview(Verdict.REFUSED, _in_words(failure(error)))
+        return Preview(Verdict.REFUSED, _in_words(failure(error, name)))
     return Preview(Verdict.NEEDS_YES, line) if line else Preview(Verdict.ALLOWED)
 
 
@@ -44,7 +44,7 @@ def call(
         else:
             result = noted(tool.run(desk, given))
     except Exception as error:  # noqa: BLE001
-        result = failure(error)
+        result = failure(error, name)
     if audit:
         audit_call(desk, name, result)
     return result
