@@ -8,10 +8,12 @@ from typing import Protocol
 
 from freebusy_itip._adapters.store import Store
 from freebusy_itip._adapters.store.snapshot import snapshot
-from freebusy_itip._core.model.links import Links
+from freebusy_itip._core.model.links import Links, owner_tag
 from freebusy_itip._service.desk import Desk
 from freebusy_itip._service.settings import Settings
 from freebusy_itip._service.workplace import Clock
+
+A2A = "a2a"  # the first part of the path at which peers call
 
 
 class Host(Protocol):
@@ -23,6 +25,19 @@ class Host(Protocol):
 
 
 FindHost = Callable[[bytes], Host | None]  # by the owner's tag in a token
+
+
+def a2a_url(settings: Settings) -> str:
+    """Owners may share a public address, so it ends in the owner's tag."""
+    return f"{settings.public_url}/{A2A}/{owner_tag(settings.rules.owner.address).hex()}"
+
+
+def tag_in(text: str) -> bytes:
+    """Of the end of such an address. An empty one is nobody's."""
+    try:
+        return bytes.fromhex(text)
+    except ValueError:
+        return b""
 
 
 @dataclass(frozen=True, slots=True)

@@ -189,3 +189,13 @@ def test_three_guests_share_one_set_of_holds_and_each_sees_only_their_own_zone(d
         assert re.search(rf"\b{zone}\b", request.subject)
     assert (offer.rows[1][3:] in request.text, played.starts(HELD)) == (True, [])
     assert re.search(f"ROLE=OPT-PARTICIPANT[^:]*:mailto:{PRIYA.address}", request.ical.replace("\r\n ", ""))
+
+
+def test_two_assistants_agree_after_a_counter_proposal_and_book_by_itip(demo):
+    played = demo.scenes["two-assistants"]
+    (event,), (request, _his_note) = played.events, played.to(OMAR)
+    assert methods(played.mail) == ["REQUEST", None, "REPLY", None]
+    assert (event["STATUS"], request.event.uid) == (BOOKED, event.uid)
+    assert event.start.astimezone(ZoneInfo("America/New_York")).hour == 16
+    assert re.findall(r'answers "(\w+)"', played.shown)[-2:] == ["countered", "accepted"]
+    assert len(re.findall(rf"{BOOKED} .* UID {event.uid}", played.shown)) == 2

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, date, datetime, time, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from email.utils import format_datetime, formataddr, make_msgid
+from email.utils import format_datetime, formataddr, make_msgid, parseaddr
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,7 +64,7 @@ class Stage:
         self.now = self.at(MON, time(9))
         for calendar in _CALENDARS:
             self.radicale.delete_all(calendar, but_for=lambda uid: uid.startswith(_WEEKLY_UID))
-        self.config.write_text(tomlkit.dumps(merged(self._usual_settings(), settings)), encoding="utf-8")
+        self.config.write_text(tomlkit.dumps(merged(self.usual_settings(), settings)), encoding="utf-8")
         self.desk = Desk.open(self.config, lambda: self.now)
         self._open_desk.callback(self.desk.close)
 
@@ -92,6 +92,12 @@ class Stage:
             mail["In-Reply-To"] = after["Message-ID"]
         mail.set_content(text)
         return mail
+
+    def relayed(self, sent: EmailMessage) -> EmailMessage:
+        """An assistant's mail, as the other owner's server would hand it over."""
+        domain = domain_of(parseaddr(sent["From"])[1])
+        verdict = f"Authentication-Results: {_AUTHSERV}; dmarc=pass header.from={domain}\n"
+        return message_from_bytes(verdict.encode() + sent.as_bytes(), policy=policy.default)
 
     def deliver(self, mail: EmailMessage) -> list[EmailMessage]:
         """Returns the mail that it led to."""
@@ -124,7 +130,7 @@ class Stage:
         """As Dana's calendar app does."""
         self.radicale.put(calendar, event.uid, calendar_text([event]))
 
-    def _usual_settings(self) -> Tables:
+    def usual_settings(self) -> Tables:
         login = {"username": self.radicale.username, "password_env": _PASSWORD_VARIABLE}
         return {
             "state_dir": f"state-{next(self._numbers)}",

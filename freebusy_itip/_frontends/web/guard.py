@@ -1,8 +1,8 @@
-"""What stands before every route: the limits, the path prefix, the headers, and plain pages for errors."""
+"""What stands before every route: the limits, the path prefix, the headers, and plain answers to errors."""
 
 import logging
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from http import HTTPStatus
 
 import anyio
@@ -15,7 +15,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from freebusy_itip._core.model.errors import BadSettings, TryLater
 from freebusy_itip._frontends.web.limits import Allowance, visitor_of
-from freebusy_itip._frontends.web.pages import content_policy, problem_page
+from freebusy_itip._frontends.web.pages import content_policy
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,6 @@ _BODY_PATIENCE = 10  # seconds
 _DEEPEST_PREFIX = 8
 _HEADERS = {
     "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-store",
     "X-Robots-Tag": "noindex, nofollow, noarchive",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
@@ -33,10 +32,12 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 
+Problem = Callable[[Request, int, Mapping[str, str] | None], Response]  # from a status, and its headers
+
 
 class Guard:
-    def __init__(self, routes: Sequence[BaseRoute], state: dict[str, object]) -> None:
-        self._router, self._state = Router(routes, redirect_slashes=False), state
+    def __init__(self, routes: Sequence[BaseRoute], state: dict[str, object], problem: Problem) -> None:
+        self._router, self._state, self._problem = Router(routes, redirect_slashes=False), state, problem
         self._visitors = Allowance(REQUESTS_A_MINUTE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -46,7 +47,9 @@ class Guard:
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS | {"Content-Security-Policy": content_policy()})
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS | {"Content-Security-Policy": content_policy()})
+                headers.setdefault("Cache-Control", "no-store")
             await send(message)
 
         # With "app" set, the router raises its refusals, which then get our pages.
@@ -58,7 +61,7 @@ class Guard:
         except ClientDisconnect:
             pass
         except Exception as error:  # noqa: BLE001 - the server would log it with its text, and show no page
-            await _page_for(request, error)(scope, receive, send_guarded)
+            await self._problem(request, *_status_for(error))(scope, receive, send_guarded)
 
     def _without_prefix(self, scope: Scope) -> str:
         """A proxy may pass the public address's path on, or take it off."""
@@ -94,13 +97,13 @@ def _replay(body: bytes, then: Receive) -> Receive:
     return receive
 
 
-def _page_for(request: Request, error: Exception) -> Response:
+def _status_for(error: Exception) -> tuple[int, Mapping[str, str] | None]:
     if isinstance(error, HTTPException):
-        return problem_page(request, error.status_code, error.headers)
+        return error.status_code, error.headers
     if isinstance(error, TryLater | BadSettings):
         log.warning("A page could not be served: %s", error)
-        return problem_page(request, HTTPStatus.SERVICE_UNAVAILABLE)
+        return HTTPStatus.SERVICE_UNAVAILABLE, None
     # Not the error's own text, which might repeat the link.
     where = "".join(traceback.format_tb(error.__traceback__))
     log.error("A page failed with %s:\n%s", type(error).__name__, where)
-    return problem_page(request, HTTPStatus.INTERNAL_SERVER_ERROR)
+    return HTTPStatus.INTERNAL_SERVER_ERROR, None

@@ -7,7 +7,13 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from freebusy_itip._adapters.accounts import AppriseAccount, CalendarAccount, HermesAccount, MailServer, Secret
+from freebusy_itip._adapters.accounts import (
+    AppriseAccount,
+    CalendarAccount,
+    HermesAccount,
+    MailServer,
+    Secret,
+)
 from freebusy_itip._core.model.errors import FreebusyError
 from freebusy_itip._core.model.inputs import Undelivered
 from freebusy_itip._core.model.mail import Proof

@@ -13,6 +13,7 @@ class Check(StrEnum):
     CALENDAR = "calendar"
     BUSY_TIME = "busy time"
     FREE_BUSY = "free-busy"
+    PEERS = "peers"
     TIMES = "next times"
     HOLD = "test hold"
     SMTP = "SMTP"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from freebusy_itip._core.model.errors import BadInput
-from freebusy_itip._frontends.demo.scenes import booking, hours, owner, reminders, several
+from freebusy_itip._frontends.demo.scenes import assistants, booking, hours, owner, reminders, several
 from freebusy_itip._frontends.demo.stage import Tables
 from freebusy_itip._frontends.demo.telling import Telling
 
@@ -44,6 +44,7 @@ SCENES = (
     Scene("counter", "A COUNTER moves a meeting", booking.counter),
     Scene("cancellation", "A cancellation", booking.cancellation, continues=True),
     Scene("three-zones", "Three guests in three zones", several.three_zones, several.EARLY_START),
+    Scene("two-assistants", "Two assistants agree a time by A2A", assistants.two_assistants),
 )
 
 
