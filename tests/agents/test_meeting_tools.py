@@ -78,6 +78,7 @@ def test_a_move_with_nobody_to_ask_waits_for_the_owners_mail(office):
     booked = office.booked()
     result = use(office, "schedule_move", thread=office.thread, start=at(19, "11:00"), why=WHY)
     assert (result["status"], office.booked(), office.sent[-1].to) == ("waits", booked, [DANA])
+    assert result["question"] == office.waiting()[0].question
     office.replies(DANA, office.sent[-1], "approve")
     assert office.booked() == [jan(19, "11:00")]
 

@@ -58,7 +58,8 @@ def tried(desk: Desk, act: Callable[[], tuple[str, list[str]]]) -> Result:
 
 
 def outcome_of(outcome: Outcome) -> Result:
-    return happened(outcome.thread, outcome.lines, outcome.status)
+    result = happened(outcome.thread, outcome.lines, outcome.status)
+    return result | ({"question": outcome.question} if outcome.question else {})
 
 
 def instant(moment: datetime, zone: ZoneInfo) -> str:
