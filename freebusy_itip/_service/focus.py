@@ -28,9 +28,12 @@ class FocusBlocks:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._place = desk, desk.workplace
 
-    def add(self, start: datetime, length: timedelta = POMODORO, title: str = "Focus") -> tuple[str, list[str]]:
+    def add(
+        self, start: datetime, length: timedelta = POMODORO, title: str = "Focus"
+    ) -> tuple[str, list[str]]:
         """Returns the block's thread, and what was done."""
         with self._desk.lock():
+            self._finish_earlier_blocks()
             thread = self._desk.loop.new_thread(f"focus {secrets.token_hex()}")
             done = self._desk.order(thread, OwnerFocuses(self._desk.owner, Span.of(start, length), title))
         return thread.id, done
@@ -56,6 +59,12 @@ class FocusBlocks:
         spans = {uid: read_event(event.ical, zone).span for uid, event in stored.items() if event}
         blocks = [Block(threads[uid].id, threads[uid].subject, span) for uid, span in spans.items() if span]
         return sorted((block for block in blocks if block.span.end > now), key=lambda block: block.span)
+
+    def _finish_earlier_blocks(self) -> None:
+        """One that has not reached the calendar is not busy time yet, and would be made twice."""
+        for thread_id in self._desk.loop.threads_with_writes():
+            if self._place.store.journal.thread(thread_id).focus:
+                self._desk.loop.hear_out(thread_id)
 
     def _touchable(self, thread_id: str) -> tuple[Thread, Span]:
         thread = self._desk.thread(thread_id)

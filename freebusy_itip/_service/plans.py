@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from freebusy_itip._core.engine.plan_links import ANYONE, plan_link
+from freebusy_itip._core.engine.plan_post import who_on
 from freebusy_itip._core.itip.text import one_line
 from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.inputs import OwnerCancels
@@ -117,14 +118,14 @@ class Plans:
     def record(self, thread_id: str, friend: str, answer: Answer) -> list[str]:
         with self._desk.lock():
             thread = self._thread(thread_id)
-            return self._desk.order(thread, AnswerPlan(self._origin, _who_on(thread, friend), answer))
+            return self._desk.order(thread, AnswerPlan(self._origin, who_on(thread, friend), answer))
 
     def change_item(self, thread_id: str, what: str, by: str | None, *, remove: bool = False) -> list[str]:
         """`by` is a friend, "me", or None for a thing that is still needed."""
         with self._desk.lock():
             thread, rules = self._thread(thread_id), self._place.rules
             is_owner = by is not None and (by.casefold() == "me" or rules.is_owner(by.casefold()))
-            who = rules.owner.address if is_owner else _who_on(thread, by) if by else None
+            who = rules.owner.address if is_owner else who_on(thread, by) if by else None
             return self._desk.order(thread, ChangeItem(self._origin, thing(what), who, remove))
 
     def cancel(self, thread_id: str) -> list[str]:
@@ -174,19 +175,3 @@ class Plans:
         if not (thread := self._desk.thread(thread_id)).plan:
             raise BadInput(f"Thread {thread.id} is no plan. `freebusy plan list` names them.")
         return thread
-
-
-def _who_on(thread: Thread, text: str) -> str:
-    assert thread.plan
-    wanted = one_line(text).casefold()
-    if friend := thread.guest_for(wanted):
-        return friend.address
-    names = {one.address: one.person.name for one in thread.guests}
-    names |= {one.key: one.name for one in thread.plan.visitors}
-    found = [who for who, name in names.items() if name and name.casefold() == wanted]
-    if len(found) != 1:
-        raise BadInput(
-            f"{text!r} is not one of the plan's people. `freebusy plan show {thread.id}` lists them,"
-            " and `plan invite` adds one."
-        )
-    return found[0]

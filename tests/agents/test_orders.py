@@ -147,7 +147,7 @@ def test_an_agent_cannot_resume_its_own_question(office):
     office.book()
     agent = Agent(office.desk)
     agent.request(Request(office.thread, CancelMeeting()))
-    with pytest.raises(BadInput, match="Nothing waits"):
+    with pytest.raises(DoNotRetry, match="only the owner"):
         agent.request(Request(office.thread, Resume(Choice.APPROVE)))
 
 

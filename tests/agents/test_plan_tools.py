@@ -39,7 +39,7 @@ def test_answers_and_things_are_recorded_and_a_friends_own_word_stands(office):
     dinner = Dinner(office, min_yes=3)
     dinner.says(PRIYA, "Sorry, can't make it.")
     for friend in ("Lukas Brunner", PRIYA):
-        use(office, "plan_answer", thread=dinner.id, friend=friend, answer="Yes")
+        use_with(office, "plan_answer", yes=True, thread=dinner.id, friend=friend, answer="Yes")
     use(office, "plan_bring", thread=dinner.id, item="wine", by=LUKAS)
     plan = use(office, "plan_view", thread=dinner.id)
     assert [(one["answer"], one["by_agent"]) for one in plan["people"]["untrusted"]] == [
@@ -50,6 +50,13 @@ def test_answers_and_things_are_recorded_and_a_friends_own_word_stands(office):
     assert [item["what"] for item in plan["items"]["untrusted"]] == ["wine"]
     use(office, "plan_bring", thread=dinner.id, item="wine", remove="true")
     assert dinner.items == {}
+
+
+def test_an_agents_word_for_a_friend_confirms_no_plan_by_itself(office):
+    dinner = Dinner(office)
+    assert use(office, "plan_answer", thread=dinner.id, friend=LUKAS, answer="yes")["status"] == "waits"
+    assert (office.booked(), f"Goes to: {LUKAS}." in office.sent[-1].text) == ([], True)
+    assert office.approve()[0].method == "REQUEST"
 
 
 def test_times_are_found_without_holding_any(office):

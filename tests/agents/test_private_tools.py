@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from freebusy_itip._core.model.errors import TryLater
 from tests.agents.model import at, use
 from tests.support.people import DANA, jan
 
@@ -49,3 +50,15 @@ def test_the_owner_is_asked_once_and_their_answer_is_words(office):
     assert answer["status"] == "answered"
     assert "Aisle, please." in " ".join(answer["happened"]["untrusted"])
     assert "approves nothing" in answer["next"]
+
+
+def test_a_focus_block_that_is_asked_for_again_after_a_failure_is_made_once(fake_office, monkeypatch):
+    def fail(*_):
+        raise TryLater("The server is away.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(fake_office.app, "create", fail)
+        assert use(fake_office, "focus_add", start=at(12, "10:00"))["error"] == "try_later"
+    use(fake_office, "focus_add", start=at(12, "10:00"))
+    fake_office.wait(minutes=1)
+    assert len(fake_office.ours()) == 1

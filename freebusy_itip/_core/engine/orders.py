@@ -4,10 +4,20 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import assert_never
 
-from freebusy_itip._core.engine import attendee, bookings, check_ins, owner, plans, talks
+from freebusy_itip._core.engine import (
+    attendee,
+    bookings,
+    check_ins,
+    owner,
+    plan_answers,
+    plan_life,
+    plans,
+    talks,
+)
 from freebusy_itip._core.engine.free_time import is_free
 from freebusy_itip._core.engine.offers import offer
 from freebusy_itip._core.engine.owners_wishes import note_wishes
+from freebusy_itip._core.engine.plan_post import who_on
 from freebusy_itip._core.engine.speakers import add_guests
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.booking import Method, Side
@@ -22,9 +32,11 @@ from freebusy_itip._core.model.orders import (
     MoveMeeting,
     OfferTimes,
     Order,
+    RecordAnswer,
     Resume,
 )
-from freebusy_itip._core.model.people import Origin
+from freebusy_itip._core.model.people import Actor, Origin
+from freebusy_itip._core.model.plan import AnswerPlan
 from freebusy_itip._core.model.questions import Question
 from freebusy_itip._core.model.reading import Intent, Reading
 from freebusy_itip._core.model.spans import Span
@@ -51,6 +63,12 @@ def carry_out(turn: Turn, order: Order) -> None:
             (plans.handler_for(turn, cancels) or owner.on_cancel)(turn, cancels)
         case AnswerInvitation():
             _answer_invitation(turn, accept=order.accept)
+        case RecordAnswer():
+            plan_life.check_open(turn)
+            by_agent = replace(_owner(turn), by=Actor.AGENT)  # so the friend's own word overrides it
+            plan_answers.on_answer(
+                turn, AnswerPlan(by_agent, who_on(turn.thread, order.friend), order.answer)
+            )
         case _:
             assert_never(order)
 
@@ -128,6 +146,8 @@ def _resume(turn: Turn, order: Resume) -> None:
     if question := question_to_resume(turn):
         reading = Reading(_INTENTS[order.choice], minutes=minutes if order.choice is Choice.OFFER else None)
         turn.then(OwnerAnswered(_owner(turn), reading, question.id, turn.now))
+    elif any(one.reason.is_agents for one in thread.questions) and not thread.paused:
+        raise DoNotRetry("What waits here is your own request, which only the owner can answer.")
     elif not (thread.paused and thread.attending) or order.choice is Choice.DECLINE:
         raise BadInput(f"Nothing waits for the owner on thread {thread.id}.")
     elif turn.booking:

@@ -7,10 +7,12 @@ from freebusy_itip._core.engine import post
 from freebusy_itip._core.engine.plan_links import plan_link
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.itip.make import make_itip
+from freebusy_itip._core.itip.text import one_line
 from freebusy_itip._core.model.booking import Booking, Method
 from freebusy_itip._core.model.effects import CalendarPart
+from freebusy_itip._core.model.errors import BadInput
 from freebusy_itip._core.model.plan import Plan
-from freebusy_itip._core.model.thread import Guest
+from freebusy_itip._core.model.thread import Guest, Thread
 from freebusy_itip._core.writing.plan_mail import PlanMail, plan_note
 
 
@@ -52,3 +54,19 @@ def invited(turn: Turn) -> list[Guest]:
 
 def note_to_owner(turn: Turn, key: str, *more: str) -> None:
     post.send_note(turn, plan_note(key, turn.thread, turn.rules, more))
+
+
+def who_on(thread: Thread, text: str) -> str:
+    assert thread.plan
+    wanted = one_line(text).casefold()
+    if friend := thread.guest_for(wanted):
+        return friend.address
+    names = {one.address: one.person.name for one in thread.guests}
+    names |= {one.key: one.name for one in thread.plan.visitors}
+    found = [who for who, name in names.items() if name and name.casefold() == wanted]
+    if len(found) != 1:
+        raise BadInput(
+            f"{text!r} is not one of the plan's people. `freebusy plan show {thread.id}` lists them,"
+            " and `plan invite` adds one."
+        )
+    return found[0]

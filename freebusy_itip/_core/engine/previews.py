@@ -15,6 +15,7 @@ from freebusy_itip._core.model.orders import (
     MoveMeeting,
     OfferTimes,
     Order,
+    RecordAnswer,
     Resume,
 )
 from freebusy_itip._core.model.rules import Tier
@@ -28,7 +29,9 @@ def preview(turn: Turn, order: Order) -> str:
     after = _rehearsal(turn, approved=True)
     orders.carry_out(after, order)
     written_to = [to for mail in after.mails for to in mail.recipients if not turn.rules.is_ours(to)]
-    told = dict.fromkeys(written_to or (guest.address for guest in after.thread.attending))
+    if not written_to and not isinstance(order, RecordAnswer):  # they hear by a peer, or after a question
+        written_to = [guest.address for guest in after.thread.attending]
+    told = dict.fromkeys(written_to)
     return " ".join(f"{_act(turn, after, order)} Goes to: {', '.join(told) or 'nobody'}.".split())
 
 
@@ -76,6 +79,8 @@ def _act(before: Turn, after: Turn, order: Order) -> str:
             assert asked
             verb, series = "Accept" if order.accept else "Decline", ", and its repeats" * asked.is_series
             return f"{verb} “{excerpt(asked.main.title)}” on {_time(before, asked.span)}{series}."
+        case RecordAnswer():
+            return f"Put {excerpt(order.friend)} down as a {order.answer} for {_event(before)} on {_time(before)}."
         case _:
             assert_never(order)
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from freebusy_itip._core.model.people import Origin, Person
+from freebusy_itip._core.model.plan import Answer
 from freebusy_itip._core.model.reading import DayPart
 
 LONGEST_QUESTION, LONGEST_REASON = 500, 200  # characters
@@ -69,7 +70,16 @@ class AnswerInvitation:
     kind: Literal["answer_invitation"] = "answer_invitation"
 
 
-Order = OfferTimes | BookTime | Resume | MoveMeeting | CancelMeeting | AnswerInvitation
+@dataclass(frozen=True, slots=True)
+class RecordAnswer:
+    """A friend's, to a plan. It can confirm the plan, or take it off their calendar."""
+
+    friend: str  # their address or their name
+    answer: Answer
+    kind: Literal["record_answer"] = "record_answer"
+
+
+Order = OfferTimes | BookTime | Resume | MoveMeeting | CancelMeeting | AnswerInvitation | RecordAnswer
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from freebusy_itip._core.model.orders import RecordAnswer
 from freebusy_itip._core.model.people import Actor, Person
 from freebusy_itip._core.model.plan import USUAL_MIN_YES, Answer
 from freebusy_itip._core.model.spans import Span
@@ -24,9 +25,9 @@ from freebusy_itip._frontends.agents.arguments import (
     ThreadId,
 )
 from freebusy_itip._frontends.agents.results import Result, done, happened, times, tried
-from freebusy_itip._frontends.agents.tool import AnyTool, DirectTool, Lane
+from freebusy_itip._frontends.agents.tool import AnyTool, DirectTool, Lane, OrderTool
 from freebusy_itip._frontends.agents.untrusted import untrusted
-from freebusy_itip._service.agent import Status
+from freebusy_itip._service.agent import Request, Status
 from freebusy_itip._service.desk import Desk
 from freebusy_itip._service.plan_times import find_a_time
 from freebusy_itip._service.plan_views import PlanView
@@ -116,9 +117,8 @@ class Record(OnePlan):
     answer: Annotated[Answer, ANY_CASE] = Field(description="What they said: yes, maybe or no.")
 
 
-def record(desk: Desk, given: Record) -> Result:
-    plans = Plans(desk, Actor.AGENT)
-    return tried(desk, lambda: (given.thread, plans.record(given.thread, given.friend, given.answer)))
+def record(given: Record) -> Request:
+    return Request(given.thread, RecordAnswer(given.friend, given.answer))
 
 
 class Bring(OnePlan):
@@ -186,13 +186,14 @@ TOOLS: tuple[AnyTool, ...] = (
         Invite,
         run=invite,
     ),
-    DirectTool(
+    OrderTool(
         "plan_answer",
         Lane.PERSON,
         "Record the answer that a friend on a plan has really given the owner. Never guess one: a yes can"
-        " confirm the plan and send the invitations. The friend's own answer always overrides it.",
+        " confirm the plan and send the invitations, so the owner is asked. The friend's own answer always overrides"
+        " it.",
         Record,
         undoes=True,
-        run=record,
+        request=record,
     ),
 )
