@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -66,7 +66,7 @@ class Hermes:
     @contextmanager
     def gateway(self) -> Iterator[None]:
         with (self.home / "gateway.out").open("w") as log:
-            process = subprocess.Popen(
+            process = self._gateway = subprocess.Popen(
                 [self._program, "gateway", "run"],
                 env=self._environment,
                 cwd=self.home,
@@ -82,8 +82,19 @@ class Hermes:
 
     def say(self, text: str, expecting: str = "") -> str:
         """As the owner, in the chat."""
+        self._let_it_rest()
         self.peers.typed.put(text)
         return self.peers.hear(expecting)
+
+    def _let_it_rest(self) -> None:
+        """It is busy for a moment after each reply, and drops a plugin's command that comes then."""
+        resting = 0
+        while resting < 6:
+            time.sleep(0.05)
+            with suppress(OSError):  # a thread has ended
+                threads = Path(f"/proc/{self._gateway.pid}/task").glob("*/stat")
+                states = {thread.read_text().rpartition(") ")[2][0] for thread in threads}
+                resting = 0 if states & {"R", "D"} else resting + 1
 
 
 @pytest.fixture

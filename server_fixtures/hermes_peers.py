@@ -1,6 +1,7 @@
 """What Hermes talks to in the tests, on loopback: a scripted model, and ntfy as the owner's chat."""
 
 import json
+import logging
 import threading
 from collections import deque
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Empty, Queue
 from typing import Any
 from uuid import uuid4
+
+log = logging.getLogger(__name__)
 
 TOPIC, TURN_IS_OVER = "dana", "That is all."
 _PATIENCE = 120  # seconds
@@ -70,9 +73,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         if self.path == f"/{TOPIC}":
-            self.server.posted.put(body)
             self._begin(200)
             self.wfile.write(b"{}")
+            log.warning("Hermes: %s", body)  # pytest shows it after a failure
+            self.server.posted.put(body)
         elif self.path == "/v1/chat/completions":
             choice = {"index": 0, **self.server.next_move(json.loads(body))}
             chunk = {"id": "chat", "object": "chat.completion.chunk", "model": "mock", "choices": [choice]}

@@ -14,6 +14,16 @@ from tests.support.people import DANA, LUKAS
 pytestmark = [pytest.mark.slow, pytest.mark.system]
 
 
+def add_mailer(folder):
+    folder.mkdir(parents=True)
+    (folder / "plugin.yaml").write_text("name: mailer")
+    (folder / "__init__.py").write_text(
+        "def register(ctx):\n"
+        "    schema = {'name': 'send_email', 'parameters': {'type': 'object', 'properties': {}}}\n"
+        "    ctx.register_tool('send_email', 'mailer', schema, lambda args, **_: '{}')\n"
+    )
+
+
 class Owner:
     """Dana has connected her servers at a terminal, and does the rest in Hermes."""
 
@@ -65,7 +75,9 @@ def test_dana_sets_up_books_is_reminded_and_cancels(
 ):
     monkeypatch.setenv("HERMES_HOME", str(hermes.home))
     monkeypatch.setenv("CALDAV_PASSWORD", radicale.password)
-    hermes.configure(plugins={"entries": {"freebusy": {"settings": {"owner_name": "Dana Whitfield"}}}})
+    settings = {"owner_name": "Dana Whitfield", "vet_other_tools": True}
+    hermes.configure(plugins={"enabled": ["mailer"], "entries": {"freebusy": {"settings": settings}}})
+    add_mailer(hermes.home / "plugins" / "mailer")
     dana = Owner(hermes, command, radicale, smtp_server, tmp_path)
     dana.install()
 
@@ -77,6 +89,9 @@ def test_dana_sets_up_books_is_reminded_and_cancels(
         (offer,), held = dana.mail_to(LUKAS), dana.events("TENTATIVE")
         assert (len(offer.rows), len(held), "Dana Whitfield" in offer.text) == (3, 3, True)
         assert hermes.peers.tools >= set(TOOLS)
+
+        dana.asks("send_email", to=LUKAS, body="Could we meet tomorrow at 11pm, Lisbon time?")
+        assert "not held" in dana.result["error"]
 
         dana.asks("schedule_book", thread=thread, start=held[0].isoformat())
         assert (dana.events("CONFIRMED"), dana.events("TENTATIVE")) == (held[:1], [])

@@ -33,6 +33,12 @@ def test_automatic_approval_asks_the_owner_by_mail_and_the_slash_command_answers
     assert office.booked() == []
 
 
+def test_the_owner_answers_a_private_question_in_the_chat(chat):
+    asked = chat.call("ask_owner", question="Is Friday a day off?")
+    chat.type(asked["owner_can_type"].replace("ANSWER", "--only the afternoon"))
+    assert "--only the afternoon" in str(chat.call("ask_owner", question="Is Friday a day off?"))
+
+
 def test_without_the_hooks_nothing_is_cancelled(chat, office, cancel):
     assert (chat.run("schedule_cancel", cancel)["status"], len(office.booked())) == ("waits", 1)
 

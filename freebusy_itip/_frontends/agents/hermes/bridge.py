@@ -40,8 +40,8 @@ def _preview(desk: Desk, request: Message) -> Message:
 def _call(desk: Desk, request: Message) -> Message:
     answer = PersonsAnswer(request["agreed_to"], yes=True) if request["agreed_to"] else None
     result = table.call(desk, request["tool"], request["arguments"], answer, audit=False)
-    if result["status"] == "waits" and (name := result.get("question") or result.get("thread")):
-        reply = f"{name} ANSWER" if request["tool"] == "ask_owner" else f"approve {name}"
+    if result["status"] == "waits" and (question := result.get("question")):
+        reply = f"{question} ANSWER" if request["tool"] == "ask_owner" else f"approve {question}"
         result["owner_can_type"] = f"/schedule {reply}"
     return {"result": result}
 

@@ -4,13 +4,10 @@ import io
 import re
 import shlex
 from collections.abc import Sequence
-from contextlib import closing, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-
-from freebusy_itip._core.model.errors import BadInput
-from freebusy_itip._service.desk import Desk
 
 USAGE = {
     "setup": "/schedule setup [ANSWER]",
@@ -52,7 +49,7 @@ class _Chat:
     def setup(self, answer: str) -> str:
         from freebusy_itip._service.setup import Outcome, Setup
 
-        flow = Setup(self.path, chat=True, clock=self._clock if self.now else None)
+        flow = Setup(self.path, chat=True, clock=(lambda: now) if (now := self.now) else None)
         outcome = flow.answer(answer) if answer else Outcome(True)
         parts = [_for_chat("\n".join(map(str, outcome.findings))), outcome.remark]
         if not outcome.finished:
@@ -63,11 +60,7 @@ class _Chat:
         return "\n\n".join(filter(None, parts))
 
     def instruct(self, thread: str, words: str) -> str:
-        with closing(Desk.open(self.path, self._clock if self.now else None)) as desk:
-            try:
-                return _for_chat("\n".join(desk.instruct(thread, words))) or "Nothing changed."
-            except BadInput as error:
-                return _for_chat(str(error))
+        return _for_chat(self._run(["answer", "--", thread, words])[1])
 
     def command(self, name: str, typed: str) -> str:
         if name == "reminders" and _TERMINAL_ONLY.search(" ".join(_split(typed))):
@@ -86,10 +79,6 @@ class _Chat:
         with redirect_stdout(output), redirect_stderr(output):
             status = main(["--config", str(self.path), *clock, *arguments])
         return status, output.getvalue().removeprefix("freebusy: ")
-
-    def _clock(self) -> datetime:
-        assert self.now
-        return self.now
 
 
 def _arguments(name: str, typed: str) -> list[str]:
