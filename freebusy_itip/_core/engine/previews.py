@@ -80,7 +80,8 @@ def _act(before: Turn, after: Turn, order: Order) -> str:
             verb, series = "Accept" if order.accept else "Decline", ", and its repeats" * asked.is_series
             return f"{verb} “{excerpt(asked.main.title)}” on {_time(before, asked.span)}{series}."
         case RecordAnswer():
-            return f"Put {excerpt(order.friend)} down as a {order.answer} for {_event(before)} on {_time(before)}."
+            plan = f"{_event(before)} on {_time(before)}"
+            return f"Put {excerpt(order.friend)} down as a {order.answer} for {plan}."
         case _:
             assert_never(order)
 

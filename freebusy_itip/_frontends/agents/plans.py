@@ -190,8 +190,8 @@ TOOLS: tuple[AnyTool, ...] = (
         "plan_answer",
         Lane.PERSON,
         "Record the answer that a friend on a plan has really given the owner. Never guess one: a yes can"
-        " confirm the plan and send the invitations, so the owner is asked. The friend's own answer always overrides"
-        " it.",
+        " confirm the plan and send the invitations, so the owner is asked. The friend's own answer"
+        " always overrides it.",
         Record,
         undoes=True,
         request=record,
