@@ -151,6 +151,7 @@ def test_cancelling_releases_the_counter_proposals(front):
     assert (state_of(front.get(task)), front.office.held()) == ("CANCELED", [])
 
 
+@pytest.mark.slow
 def test_a_check_in_is_answered_with_go_hold_or_expired(front):
     uid = front.office.book().event.uid
     front.office.busy(jan(21, "10:00"), 60)

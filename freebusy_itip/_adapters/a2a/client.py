@@ -1,6 +1,7 @@
 """One call to a peer. Nothing in its reply is trusted, and none of its words gets past this module."""
 
 import asyncio
+import random
 import re
 import ssl
 from collections.abc import Awaitable, Callable, Iterator
@@ -31,7 +32,9 @@ from freebusy_itip._core.model.peers import (
 
 T = TypeVar("T")
 
-PATIENCE = 15.0  # seconds for the whole call, during which the owner's other work waits
+# Seconds for the whole call, during which the owner's other work waits. So do two assistants that call each
+# other at once, until one gives up; with a fixed time both would, and would try again in step.
+LEAST_PATIENCE, MOST_PATIENCE = 8.0, 15.0
 _TOO_SLOW = CallFailed("it does not answer in time", may_pass=True)
 _OF_CHECK_INS = {TaskState.GO, TaskState.HOLD, TaskState.EXPIRED}
 _ERRORS = {
@@ -46,23 +49,23 @@ _REFUSALS = {
 }
 
 
-def call_peer(server: PeerServer, call: CallPeer, seconds: float = PATIENCE) -> Task | CallFailed:
+def call_peer(server: PeerServer, call: CallPeer, seconds: float | None = None) -> Task | CallFailed:
     """Never raises, and may be called from any thread."""
 
     async def ask(line: Line) -> Task:
         return _fitting(read_task(await _exchange(line, call)), call)
 
-    return _within(seconds, server, ask)
+    return _within(seconds or random.uniform(LEAST_PATIENCE, MOST_PATIENCE), server, ask)
 
 
-def try_peer(server: PeerServer, seconds: float = PATIENCE) -> CallFailed | None:
+def try_peer(server: PeerServer) -> CallFailed | None:
     """Whether its card is right and it takes our token. It changes nothing there."""
 
     async def ask(line: Line) -> None:
         with suppress(errors.TaskNotFoundError):
             await _get(line, "no-such-task")
 
-    return _within(seconds, server, ask)
+    return _within(MOST_PATIENCE, server, ask)
 
 
 async def _exchange(line: Line, call: CallPeer) -> a2a.Task:

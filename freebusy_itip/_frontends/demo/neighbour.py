@@ -31,7 +31,7 @@ class Neighbour:
         his = {
             "owner": {"name": OMAR.name, "email": OMAR.address, "zone": "America/New_York"},
             "calendar": {"username": self.radicale.username},
-            "groups": {"Work": {"windows": "mon-fri 16:00-17:00"}},
+            "groups": {"Work": {"windows": "mon-fri 16:00-16:30"}},
             "allowlist": {DANA.address: "book"},
             "web": {"url": f"http://{_HOST}:{port}"},
             "peers": {"Dana": {"addresses": DANA.address, "incoming_token_env": _TOKEN_VARIABLE}},

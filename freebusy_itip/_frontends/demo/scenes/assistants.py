@@ -24,7 +24,7 @@ def two_assistants(tell: Telling) -> None:
         place = stage.desk.workplace
         assert place.peers
         stage.desk = Desk(replace(place, peers=_Overheard(place.peers, tell)))
-        tell.say("Omar runs freebusy too, and meets only from 4 to 5 pm in New York. The two are peers.")
+        tell.say("Omar runs freebusy too, and meets only at 4 pm in New York. The two assistants are peers.")
         tell.introduce(OMAR, "Harbour contract", "My assistant will find us a time with yours.")
         tell.say(
             "Omar got no offer to read. The booking still travels as iTIP, and his assistant answers it."
