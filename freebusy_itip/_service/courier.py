@@ -8,6 +8,7 @@ from freebusy_itip._adapters.calendars.port import WriteRefused
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._adapters.store.queues import Job
 from freebusy_itip._core.engine.gate import Gate, Refusal
+from freebusy_itip._core.engine.superseded import offers_to_leavers
 from freebusy_itip._core.engine.turn import coming_times
 from freebusy_itip._core.model.effects import (
     DeleteEvent,
@@ -88,10 +89,17 @@ class Courier:
         if updates and self._is_edited_again(thread_id, updates[-1].revision):
             return []
         outdated = superseded(updates, jobs) + withdrawn_counters(self._store, thread_id, jobs)
+        outdated += self._for_leavers(thread_id, jobs)
         for job in outdated:
             with self._store.database.transaction():
                 self._drop(thread_id, job, Verdict.DISCARDED, "it is out of date")
         return [job for job in jobs if job not in outdated]
+
+    def _for_leavers(self, thread_id: str, jobs: list[Job]) -> list[Job]:
+        """The engine has left them out of a fresh step."""
+        late = [job for job in jobs if not self._steps.is_fresh(thread_id, job.revision)]
+        needless = offers_to_leavers(self._store.journal.thread(thread_id)) if late else set()
+        return [job for job in late if isinstance(job.effect, SendMail) and job.effect.message_id in needless]
 
     def _is_edited_again(self, thread_id: str, revision: int) -> bool:
         """The watch passes over a thread while its write is pending, so this is the first look since."""
@@ -160,6 +168,8 @@ class Courier:
         entry = self._store.journal.entry(thread_id, job.revision)
         assert entry
         refusal = Gate(thread, thread, entry.inputs, self._steps.facts(thread, ())).refusal(job.effect)
+        if refusal is Refusal.INVENTED_ZONE:  # it had been stated when the mail was written
+            refusal = None
         return refusal or (Refusal.NOT_HELD if offers and not self._rows_are_free(thread) else None)
 
     def _call(self, thread_id: str, job: Job, call: CallPeer) -> None:

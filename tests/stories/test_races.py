@@ -8,7 +8,7 @@ import pytest
 from freebusy_itip import TryLater
 from freebusy_itip._service.backoff import Backoff
 from tests.stories.test_failures import fail_at
-from tests.support.people import DANA, LUKAS, jan
+from tests.support.people import AGENT, DANA, LUKAS, jan
 
 BOOKED, LATER, LATEST = jan(14, "16:30"), jan(20, "11:00"), jan(21, "14:00")
 
@@ -20,6 +20,12 @@ def office(fake_office):
 
 def invited_for(office):
     return [mail.event.start for mail in office.sent_to(LUKAS, "REQUEST")]
+
+
+def receive_together(office, *mails):
+    for mail in mails:
+        office.desk.receive(mail.as_bytes())
+    office.wait(minutes=5)
 
 
 def drag_while_a_write_fails(office, monkeypatch, *, after_it_worked):
@@ -174,3 +180,40 @@ def test_their_meeting_that_is_moved_after_its_time_has_passed_moves_on_the_cale
     office.wait(days=4)
     office.deliver(office.invitation(LATER, sequence=1))
     assert (office.sent_to(LUKAS, "REPLY")[-1].event.start, office.booked()) == (LATER, [LATER])
+
+
+def test_a_meeting_that_is_cancelled_and_agreed_anew_at_once_moves_on_the_calendar(office):
+    office.configure(tier=3)
+    offer = office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    office.app.refuses_writes = True
+    (stop,) = office.deliver(office.invitation(LATER, sequence=1))
+    office.app.refuses_writes = False
+    cancellation = office.reply(LUKAS, offer, "I have to cancel, sorry.")
+    receive_together(office, cancellation, office.reply(DANA, stop, "approve"))
+    assert office.booked() == [LATER]
+    office.deliver(office.invitation(LATER, "STATUS:CANCELLED", sequence=2, method="CANCEL"))
+    assert office.booked() == []
+
+
+def test_an_offer_is_in_the_zone_of_a_mail_that_settled_with_the_owners_yes(office):
+    office.writes(LUKAS, [AGENT], "Do you have time for a call?")
+    yes = office.reply(DANA, office.sent_to(DANA)[-1], "approve")
+    receive_together(
+        office, yes, office.mail(LUKAS, [AGENT], "How about Wednesday 20 January at 9:00 Zurich time?")
+    )
+    (offer,) = office.sent_to(LUKAS)
+    assert [row.endswith(" CET") for row in offer.rows] == [True] * len(office.held())
+    assert "your time zone?" not in offer.text
+
+
+def test_an_invitation_that_waited_goes_although_its_guest_has_changed_zones(office):
+    (offer,) = office.replies(LUKAS, office.introduce(), "I am in Zurich.")
+    office.post.down = True
+    for words in ("A suits me.", "I am in New York now."):
+        with suppress(TryLater):
+            office.replies(LUKAS, offer, words)
+    office.post.down = False
+    office.wait(minutes=10)
+    assert "America/New_York" in office.history()
+    assert invited_for(office) == office.booked() != []

@@ -182,7 +182,14 @@ def _where_it_is_kept(turn: Turn, invitation: Booking) -> Elsewhere | None:
     known = turn.thread.live_booking
     if known and known.uid == invitation.uid and (turn.booking or not known.elsewhere):
         return known.elsewhere
-    return turn.facts.busy.copy_of(invitation.uid)
+    return _filed_copy(turn, invitation)
+
+
+def _filed_copy(turn: Turn, invitation: Booking) -> Elsewhere | None:
+    """A meeting that was called off earlier in this turn still has our event on the calendar."""
+    written = turn.on_calendar.live_booking
+    is_ours = written and written.uid == invitation.uid and not written.elsewhere
+    return None if is_ours else turn.facts.busy.copy_of(invitation.uid)
 
 
 def _update(turn: Turn, invitation: Booking, agreed: Booking, gone: Sequence[Span]) -> None:
@@ -285,7 +292,7 @@ def _clashes(turn: Turn, invitation: Booking, spans: Sequence[Span]) -> list[Spa
 def _with_copy(turn: Turn, invitation: Booking) -> list[str]:
     """A copy that a server filed by itself is no clash."""
     ours = agreed_part(turn, invitation)
-    return [invitation.uid] if not ours and turn.facts.busy.copy_of(invitation.uid) else []
+    return [invitation.uid] if not ours and _filed_copy(turn, invitation) else []
 
 
 def _ask(turn: Turn, reason: Reason, invitation: Booking, span: Span, *more: str) -> None:

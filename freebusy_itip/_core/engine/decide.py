@@ -26,8 +26,9 @@ from freebusy_itip._core.engine import (
     tally,
 )
 from freebusy_itip._core.engine.facts import Facts, Step
-from freebusy_itip._core.engine.post import ask_owner, drop_superseded_mail, tell_owner
+from freebusy_itip._core.engine.post import ask_owner, tell_owner
 from freebusy_itip._core.engine.settling import in_order
+from freebusy_itip._core.engine.superseded import drop_superseded_mail
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.engine.writes import calendar_writes
 from freebusy_itip._core.model import inputs as told
@@ -37,7 +38,7 @@ from freebusy_itip._core.model.orders import AgentAsks, AgentChecksIn, AgentOrde
 from freebusy_itip._core.model.peers import PeerAnswered, PeerCalls
 from freebusy_itip._core.model.people import Actor
 from freebusy_itip._core.model.questions import Reason, Retry
-from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._core.model.thread import Guest, Thread
 from freebusy_itip._core.writing.notes import News
 
 _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
@@ -72,25 +73,9 @@ _HANDLERS: dict[type[Input], Callable[[Turn, Any], None]] = {
 
 def decide(thread: Thread, inputs: Sequence[Input], facts: Facts) -> Step:
     """Raises `NeedBusy` or `NeedCopy` for what it must know of the calendars; call it again then."""
-    turn = Turn(thread, facts)
-    turn.queue.extend((given, False) for given in in_order(inputs))
-    plan_life.lapse_if_due(turn)
-    while turn.queue:
-        given, approved = turn.queue.popleft()
-        turn.approved = approved or isinstance(given, told.OwnerInput)
-        turn.origin = given.origin if isinstance(given, GuestSaid | told.ItipArrived) else None
-        if isinstance(given, told.HandOver | told.TakeBack | told.OwnerAnswered):
-            turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
-        (_handle if given in inputs else _handle_late)(turn, given)
-    turn.approved = False
-    tally.count_what_waited(turn)
-    # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
-    if not any(isinstance(given, told.Adopt) for given in inputs):
-        clock.lapse(turn)
-    talks.conclude(
-        turn, Actor.PERSON if any(isinstance(one, told.OwnerInput) for one in inputs) else Actor.RULE
-    )
-    drop_superseded_mail(turn, thread)
+    turn = _play(thread, inputs, facts)
+    if _is_worded_too_soon(turn):  # the same is decided again, in other words
+        turn = _play(thread, inputs, facts, readers=turn.thread.guests)
     return _step(turn)
 
 
@@ -122,6 +107,36 @@ def undo(before: Thread, failed: Thread, why: str, facts: Facts) -> Step:
     turn.on_calendar = replace(before, holds=before.holds + new_holds)
     turn.record(f"Took the last step back, and sent none of its mail: {why}")
     return _step(turn)
+
+
+def _play(thread: Thread, inputs: Sequence[Input], facts: Facts, readers: Sequence[Guest] = ()) -> Turn:
+    turn = Turn(thread, facts)
+    turn.readers = {guest.address: guest for guest in readers}
+    turn.queue.extend((given, False) for given in in_order(inputs))
+    plan_life.lapse_if_due(turn)
+    while turn.queue:
+        given, approved = turn.queue.popleft()
+        turn.approved = approved or isinstance(given, told.OwnerInput)
+        turn.origin = given.origin if isinstance(given, GuestSaid | told.ItipArrived) else None
+        if isinstance(given, told.HandOver | told.TakeBack | told.OwnerAnswered):
+            turn.thread = replace(turn.thread, owner_wrote=max(given.sent, thread.owner_wrote or given.sent))
+        (_handle if given in inputs else _handle_late)(turn, given)
+    turn.approved = False
+    tally.count_what_waited(turn)
+    # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
+    if not any(isinstance(given, told.Adopt) for given in inputs):
+        clock.lapse(turn)
+    talks.conclude(
+        turn, Actor.PERSON if any(isinstance(one, told.OwnerInput) for one in inputs) else Actor.RULE
+    )
+    drop_superseded_mail(turn, thread)
+    return turn
+
+
+def _is_worded_too_soon(turn: Turn) -> bool:
+    """A later input gave the zone or the language of a guest who had been written to already."""
+    now = {guest.address: (guest.zone, guest.language) for guest in turn.thread.guests}
+    return any(now.get(guest.address) != (guest.zone, guest.language) for guest in turn.written_to)
 
 
 def _handle(turn: Turn, given: Input) -> None:

@@ -8,7 +8,7 @@ from freebusy_itip._core.engine import authority, poll, talks
 from freebusy_itip._core.engine.free_time import is_free, taken_time
 from freebusy_itip._core.engine.holds import hold_only, release_holds
 from freebusy_itip._core.engine.invitations import counter_refusal_for, refuse_counter
-from freebusy_itip._core.engine.post import ask_owner, drop_decision, send, writer_for
+from freebusy_itip._core.engine.post import as_reader, ask_owner, drop_decision, send, writer_for
 from freebusy_itip._core.engine.slot_search import find_slots, nearest_slots, suits
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.questions import MakeOffer, Reason
@@ -143,7 +143,8 @@ def _send(turn: Turn, rows: tuple[Row, ...], occasion: Occasion, readers: Sequen
     for guest in readers:
         is_new = guest.address not in asked
         theirs = replace(made, occasion=_occasion_for(turn, guest, made, is_new)) if several else made
-        mails.append(_send_offer(turn, guest, theirs, several=several, ask_zone=is_new and not guest.zone))
+        ask_zone = is_new and not as_reader(turn, guest).zone
+        mails.append(_send_offer(turn, guest, theirs, several=several, ask_zone=ask_zone))
     return replace(made, mails=tuple(mails))
 
 

@@ -205,7 +205,9 @@ def _pass_on(turn: Turn, guest: Guest, said: GuestSaid) -> None:
 def _is_asked(turn: Turn, said: GuestSaid) -> bool:
     """Whether they are answering this round, so that a "can't make it" is about its rows."""
     offer = turn.thread.offer(said.offer)
-    return offer is not None and not set(offer.rows).isdisjoint(turn.search.rows)
+    rows = offer.rows if offer else ()
+    # The offer that led to the booking is settled, though one of its rows may have come round again.
+    return not set(rows).isdisjoint(turn.search.rows) and all(row.span != turn.booked for row in rows)
 
 
 def _spans(turn: Turn, said: GuestSaid, letters: Sequence[str]) -> list[Span]:

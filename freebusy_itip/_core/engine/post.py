@@ -7,7 +7,6 @@ from datetime import timedelta
 from freebusy_itip._core.engine.authority import is_stranger
 from freebusy_itip._core.engine.guest_links import with_link
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.model.booking import Method
 from freebusy_itip._core.model.effects import CalendarPart, SendMail
 from freebusy_itip._core.model.inputs import Trouble
 from freebusy_itip._core.model.people import Person
@@ -31,7 +30,14 @@ MOST_RATIONED = 5
 
 
 def writer_for(turn: Turn, guest: Guest, reader: Person | None = None) -> GuestMail:
-    return GuestMail(turn.rules, guest, turn.thread.subject, reader)
+    turn.written_to.append(guest)
+    return GuestMail(turn.rules, as_reader(turn, guest), turn.thread.subject, reader)
+
+
+def as_reader(turn: Turn, guest: Guest) -> Guest:
+    """With the zone and the language that they have when the step's mail goes."""
+    known = turn.readers.get(guest.address)
+    return replace(guest, zone=known.zone, language=known.language) if known else guest
 
 
 def send(
@@ -148,43 +154,10 @@ def drop_questions(turn: Turn, questions: Sequence[Question]) -> None:
     )
 
 
-def drop_superseded_mail(turn: Turn, before: Thread) -> None:
-    """When inputs settle together, a later one can undo an earlier one's offer, question or invitation."""
-    thread = turn.thread
-    held = {hold.span for hold in thread.holds}
-    known = {offer.id for offer in before.offers}
-    fresh = [offer for offer in thread.offers if offer.id not in known]
-    void = [
-        offer
-        for offer in fresh
-        if not held.issuperset(row.span for row in offer.rows)
-        or (offer != fresh[-1] and set(offer.readers) <= set(fresh[-1].readers))
-    ]
-    open_notes = {note for question in thread.questions for note in question.notes}
-    unsent = {*(mail for offer in void for mail in offer.mails), *(turn.question_notes - open_notes)}
-    unsent |= _cancelled_invitations(turn.mails)
-    turn.mails = [mail for mail in turn.mails if mail.message_id not in unsent]
-    turn.thread = replace(
-        thread,
-        offers=tuple(offer for offer in thread.offers if offer not in void),
-        notes=tuple(note for note in thread.notes if note not in unsent),
-    )
-
-
 def guest_names(turn: Turn) -> str:
     return (
         names.listed([guest.person for guest in turn.thread.attending or turn.thread.guests]) or "your guest"
     )
-
-
-def _cancelled_invitations(mails: Sequence[SendMail]) -> set[str]:
-    itip = [(mail.calendar.method, mail) for mail in mails if mail.calendar]
-    cancelled_at = {mail.recipients: at for at, (method, mail) in enumerate(itip) if method is Method.CANCEL}
-    return {
-        mail.message_id
-        for at, (method, mail) in enumerate(itip)
-        if method is Method.REQUEST and at < cancelled_at.get(mail.recipients, at)
-    }
 
 
 def _can_wait_for_the_evening(turn: Turn, meeting: Span) -> bool:

@@ -44,6 +44,8 @@ class Turn:
         self.reminders: list[SendReminder] = []
         self.calls: list[CallPeer] = []
         self.question_notes: set[str] = set()
+        self.written_to: list[Guest] = []  # each as they were when a mail was worded for them
+        self.readers: dict[str, Guest] = {}  # as they will be when the turn ends, if that is known
         self.story: list[str] = []
         self.queue: deque[tuple[Input, bool]] = deque()
         self.uncounted: list[Span] | None = None  # the yeses of a poll whose count waits for the queue

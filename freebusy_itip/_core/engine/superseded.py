@@ -1,0 +1,73 @@
+"""When inputs settle together, a later one can undo an earlier one's offer, question or invitation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.model.booking import Method
+from freebusy_itip._core.model.effects import SendMail
+from freebusy_itip._core.model.thread import Guest, Occasion, Offer, Thread
+from freebusy_itip._core.writing.rows import ROW_LINE
+
+_ANSWERS_THEIR_OWN_MAIL = frozenset({Occasion.CONVERTED, Occasion.WHICH_ROW, Occasion.WHICH_OFFER})
+
+
+def drop_superseded_mail(turn: Turn, before: Thread) -> None:
+    thread = turn.thread
+    held = {hold.span for hold in thread.holds}
+    known = {offer.id for offer in before.offers}
+    fresh = [offer for offer in thread.offers if offer.id not in known]
+    void = [
+        offer
+        for offer in fresh
+        if not held.issuperset(row.span for row in offer.rows)
+        or (offer != fresh[-1] and set(offer.readers) <= set(fresh[-1].readers))
+    ]
+    void += _repeats([offer for offer in fresh if offer not in void], turn.mails)
+    open_notes = {note for question in thread.questions for note in question.notes}
+    unsent = {*(mail for offer in void for mail in offer.mails), *(turn.question_notes - open_notes)}
+    unsent |= _cancelled_invitations(turn.mails) | offers_to_leavers(thread)
+    turn.mails = [mail for mail in turn.mails if mail.message_id not in unsent]
+    turn.thread = replace(
+        thread,
+        offers=tuple(offer for offer in thread.offers if offer not in void),
+        notes=tuple(note for note in thread.notes if note not in unsent),
+    )
+
+
+def offers_to_leavers(thread: Thread) -> set[str]:
+    """The Message-IDs of those whose reader has since dropped out, or been taken off."""
+    return {
+        mail
+        for offer in thread.offers
+        for address, mail in zip(offer.readers, offer.mails, strict=False)
+        if (guest := thread.guest_for(address)) and _has_left(guest, offer)
+    }
+
+
+def _has_left(guest: Guest, offer: Offer) -> bool:
+    """One who has dropped out and then asks for the rows may be coming back."""
+    return guest.removed or not (guest.attends or offer.occasion in _ANSWERS_THEIR_OWN_MAIL)
+
+
+def _repeats(offers: Sequence[Offer], mails: Sequence[SendMail]) -> list[Offer]:
+    """Those that would only show some guests the rows that they are about to get anyway."""
+    only_rows = {mail.message_id for mail in mails if ROW_LINE.search(mail.text) and not mail.calendar}
+    return [
+        later
+        for earlier, later in combinations(offers, 2)
+        if later.rows == earlier.rows
+        and set(later.readers) <= set(earlier.readers)
+        and only_rows.issuperset(later.mails)
+    ]
+
+
+def _cancelled_invitations(mails: Sequence[SendMail]) -> set[str]:
+    itip = [(mail.calendar.method, mail) for mail in mails if mail.calendar]
+    cancelled_at = {mail.recipients: at for at, (method, mail) in enumerate(itip) if method is Method.CANCEL}
+    return {
+        mail.message_id
+        for at, (method, mail) in enumerate(itip)
+        if method is Method.REQUEST and at < cancelled_at.get(mail.recipients, at)
+    }
