@@ -111,14 +111,14 @@ class FaultyCalendars(FakeCalendars):
 
 
 class FaultySender:
-    def __init__(self, faults, calendars):
+    def __init__(self, faults, calendars, thread_of):
         self.down, self.sent = False, []
-        self._faults, self._calendars = faults, calendars
+        self._faults, self._calendars, self._thread_of = faults, calendars, thread_of
 
     def send(self, mail, now):
         if self.down:
             raise TryLater("The SMTP server refused the connection.")
         with self._faults.around(f"sending “{mail.subject}”"):
-            self.sent.append(Sent(mail, self._calendars.shown()))
+            self.sent.append(Sent(mail, self._calendars.shown(), self._thread_of))
             self._faults.unrecorded = mail.message_id
         return smtp.Sent(())

@@ -17,7 +17,7 @@ _TIMES = re.compile(r"^DT(?:START|END)[;:].*\n", re.MULTILINE)
 class Owner:
     def __init__(self, world):
         self._world, self._dice = world, world.dice
-        self.dragged_to, self.added = set(), set()
+        self.dragged_to = set()
 
     def introduce(self, addresses):
         words = INTRODUCTION
@@ -72,8 +72,6 @@ class Owner:
         order = self._dice.choice([guest_lists.invite, guest_lists.uninvite])
         address = self._dice.choice(list(self._world.guests))
         self._world.note(f"Dana orders: {order.__name__} {event.thread} {address}")
-        if order is guest_lists.invite:
-            self.added.add(address)
         with suppress(BadInput), self._world.service() as desk:
             order(desk, event.thread, address)
 

@@ -93,9 +93,9 @@ class Letter:
 
 
 class Sent:
-    """One of our mails, and the calendar as it was when the mail server took it."""
+    """One of our mails, with the calendar and an offer's thread as they were when the mail server took it."""
 
-    def __init__(self, mail, shown):
+    def __init__(self, mail, shown, thread_of):
         self.id, self.references, self.to, self.shown = (
             mail.message_id,
             mail.references,
@@ -105,6 +105,7 @@ class Sent:
         self.sender, self.subject, self.text = mail.sender, mail.subject, mail.text
         self.method, self.ical = (mail.calendar.method, mail.calendar.text) if mail.calendar else (None, "")
         self.rows = re.findall(r"^[ABC]\. .*", mail.text, re.MULTILINE)
+        self.thread = thread_of(mail) if self.rows else None
         self.words = "\n".join([mail.subject, mail.text, mail.html or "", self.ical.replace("\r\n ", "")])
 
     def __repr__(self):

@@ -8,6 +8,7 @@ from freebusy_itip._adapters.store.audit import Verdict
 from freebusy_itip._core.engine.gate import Refusal
 from freebusy_itip._core.model.effects import SendMail
 from freebusy_itip._core.model.questions import Reason
+from freebusy_itip._core.model.thread import Occasion
 from freebusy_itip._core.writing.times import span_text
 from freebusy_itip._service import keys
 from freebusy_itip._service.steps import describe
@@ -17,6 +18,7 @@ from tests.support.office import PRIVATE_TITLE
 from tests.support.people import NAMES, PACIFIC
 
 PRIVATE_WORD = PRIVATE_TITLE.split()[0]
+_ASKED_FOR = {Occasion.CONVERTED, Occasion.WHICH_ROW, Occasion.WHICH_OFFER}
 
 
 class Broken(AssertionError):
@@ -29,7 +31,7 @@ class Promises:
         self._world, self._log = world, log
         self._events_seen, self._mails_seen, self._invitations, self._sent = set(), 0, {}, set()
         self._arrived, self._on_no_thread = {}, {}
-        self._queued, self._explained = {}, Counter()
+        self._queued, self._explained, self._thread_of_mail = {}, Counter(), {}
 
     def take_on(self, letter):
         """From now on, this mail is the service's to look after."""
@@ -43,13 +45,18 @@ class Promises:
     def look_at_the_outbox(self):
         self._queued |= self._outbox()
 
+    def thread_of(self, mail):
+        return self._store.journal.thread(self._thread_of_mail[mail.message_id])
+
     def check_step(self):
         self._check_the_log()
         self._check_no_time_is_promised_twice()
         self.look_at_the_calendar()  # a dragged meeting that is put back on its agreed time is no new promise
         for mail in self._world.sent[self._mails_seen :]:
             _check_words(mail.words)
-            _check_rows_are_held(mail, self._world.owner.added)
+            if mail.rows:
+                _check_rows_are_held(mail)
+                _check_reader_has_not_left(mail)
             self._check_zone_is_their_own(mail)
             self._check_is_not_doubled(mail)
         self._mails_seen = len(self._world.sent)
@@ -161,8 +168,10 @@ class Promises:
 
     def _outbox(self):
         outbox = self._store.outbox
-        effects = (job.effect for thread in outbox.threads() for job in outbox.jobs(thread))
-        return {mail.message_id: mail for mail in effects if isinstance(mail, SendMail)}
+        effects = ((thread, job.effect) for thread in outbox.threads() for job in outbox.jobs(thread))
+        mails = [(thread, mail) for thread, mail in effects if isinstance(mail, SendMail)]
+        self._thread_of_mail |= {mail.message_id: thread for thread, mail in mails}
+        return {mail.message_id: mail for _, mail in mails}
 
     def _in_doubt(self):
         """The bookings about which the owner has been asked."""
@@ -200,13 +209,20 @@ def _check_words(text):
     _expect(not is_stopped, "the gate has to stop the engine", text)
 
 
-def _check_rows_are_held(mail, added):
-    """A hold keeps its title when a guest is added."""
-    if mail.rows:
-        names = ("Hold",) if mail.to[0] in added else (mail.to[0], NAMES.get(mail.to[0], mail.to[0]))
-        holds = [event for event in mail.shown if event.is_hold and any(n in event.title for n in names)]
-        held = {span_text(hold.span, zone) for hold in holds for zone in ZONES}
-        _expect(all(row[3:] in held for row in mail.rows), "a row is offered unheld", mail)
+def _check_rows_are_held(mail):
+    """By its own thread. A hold keeps its title when guests come and go, so any of their names will do."""
+    names = [NAMES.get(guest.address, guest.address) for guest in mail.thread.guests]
+    holds = [event for event in mail.shown if event.is_hold and event.thread == mail.thread.id]
+    titled = [hold for hold in holds if any(name in hold.title for name in names)]
+    held = {span_text(hold.span, zone) for hold in titled for zone in ZONES}
+    _expect(all(row[3:] in held for row in mail.rows), "a row is offered unheld", mail)
+
+
+def _check_reader_has_not_left(mail):
+    """Unless they have since asked which rows there are."""
+    guest = mail.thread.guest_for(mail.to[0])
+    asked = any(mail.id in offer.mails and offer.occasion in _ASKED_FOR for offer in mail.thread.offers)
+    _expect(guest.attends or (asked and not guest.removed), "times go to a guest who has left", mail)
 
 
 def _stands(mail):

@@ -35,7 +35,7 @@ class World(Office):
         self._process, self._loaded = ExitStack(), None
         self._secret, self._tier = self.dice.randbytes(32), tier or self.dice.choice([1, 2, 3, 3])
         calendars = FaultyCalendars(self.faults)
-        super().__init__(folder, calendars, FaultySender(self.faults, calendars))
+        super().__init__(folder, calendars, FaultySender(self.faults, calendars, self.promises.thread_of))
         self.faults.chances_to_crash = 0  # setting up is over
         self.now, self._agenda, self._order, self._carried = START, [], count(), 0
         self.owner, self.guests = Owner(self), {address: Guest(self, address) for address in GUESTS}
