@@ -18,7 +18,7 @@ def test_a_scene_stands_alone_though_it_goes_on_from_another(command):
 def test_the_scenes_are_listed_as_the_docs_list_them(command):
     listed = re.findall(r"^ ?(\d+)  (\S+)", command("demo", "--list").out, re.MULTILINE)
     page = (Path(__file__).parents[2] / "docs" / "demo.md").read_text(encoding="utf-8")
-    assert len(listed) == 16
+    assert len(listed) == 17
     assert listed == re.findall(r"^\| (\d+) \| `(\S+)`", page, re.MULTILINE)
 
 

@@ -1,7 +1,6 @@
 """Two assistants agree a time between themselves."""
 
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 
 from freebusy_itip._adapters.peer_port import PeerCaller
 from freebusy_itip._core.model.peers import CallFailed, CallPeer, Proposal, Task
@@ -13,9 +12,6 @@ from freebusy_itip._service.desk import Desk
 
 
 def two_assistants(tell: Telling) -> None:
-    if not all(map(find_spec, ("a2a", "uvicorn"))):
-        tell.say('This scene needs the a2a extra. In a clone of freebusy, run: pip install ".[demo,a2a]"')
-        return
     from freebusy_itip._frontends.demo.neighbour import Neighbour
 
     stage = tell.stage
