@@ -81,6 +81,7 @@ class PeerDesk:
         self._check_times(proposal.candidates)
         if proposal.invites_from and not self._peer.speaks_for(proposal.invites_from):
             proposal = replace(proposal, invites_from=None)  # the owner is asked about such a REQUEST
+        crosses = task_id is None and self._is_being_met(proposal.organizer.address)
         if task_id is None:
             self._check_room()
             task_id = self._task_for(message_id)
@@ -88,7 +89,7 @@ class PeerDesk:
         else:
             thread = self._thread_with_talks(task_id)
             self._check_follows(thread, task_id, proposal)
-        return self._take(thread, PeerCalls(self._peer.name, message_id, task_id, proposal))
+        return self._take(thread, PeerCalls(self._peer.name, message_id, task_id, proposal, crosses))
 
     def check_in(self, message_id: str, request: CheckInRequest) -> Task:
         self._check_new(message_id, None)
@@ -174,6 +175,17 @@ class PeerDesk:
         if not (talks and talks.exchange.task and talks.exchange.task.id == task_id):
             raise TaskIsOver("That task is over, or is a check-in. Start a new one.")
         return threads[0]
+
+    def _is_being_met(self, address: str) -> bool:
+        """By a thread of the owner's own, which looks for a time or has had talks today."""
+        today = self._place.now() - timedelta(days=1)
+        for thread in self._store.journal.threads_with(keys.person(address)):
+            talks = thread.talks
+            if thread.has_several or (talks and talks.we_are is Side.ATTENDEE):
+                continue
+            if thread.holds or (talks and thread.live_booking and talks.exchange.since > today):
+                return True
+        return False
 
     def _has_a_guest_of_theirs(self, thread: Thread) -> bool:
         return not thread.plan and any(self._peer.speaks_for(guest.address) for guest in thread.attending)

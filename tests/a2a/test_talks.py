@@ -11,6 +11,7 @@ from freebusy_itip._core.model.people import Actor, Person
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._service.peer_desk import BadProposal, NotAllowed, PeerDesk, Repeated, TooMany, task_of
 from tests.a2a.partners import Partners
+from tests.support.office import INTRODUCTION
 from tests.support.people import AGENT, DANA, LUKAS, PRIYA, SAM, jan
 
 
@@ -88,6 +89,15 @@ def test_each_side_books_only_as_its_own_tier_allows(pair):
     assert pair.dana.booked() == []
     pair.dana.approve()
     pair.relay()
+    assert pair.agreed()
+
+
+def test_owners_who_introduce_each_other_get_one_meeting_and_one_question(pair):
+    pair.introduce()
+    pair.lukas.writes(LUKAS, [DANA], INTRODUCTION, cc=["lukas+agent@alpen.example"], subject="Coffee")
+    assert "may be the same meeting" in pair.dana.waiting()[0].reason
+    assert pair.dana.decline() == []
+    pair.wait(minutes=2)
     assert pair.agreed()
 
 

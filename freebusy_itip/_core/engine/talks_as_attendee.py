@@ -25,9 +25,7 @@ def on_proposal(turn: Turn, call: PeerCalls, proposal: Proposal) -> None:
     talks.set_talks(turn, replace(theirs, rounds=theirs.rounds + 1, proposed=proposal.candidates))
     times = "; ".join(map(turn.when, proposal.candidates))
     turn.record(f"{call.peer}'s assistant proposed {times}.")
-    is_stranger = authority.is_stranger(turn)
-    if is_stranger or not (turn.thread.introduced or authority.may(turn, Tier.OFFER)):
-        reason = Reason.STRANGER if is_stranger else Reason.TRIAL
+    if reason := _why_not_answer(turn, call):
         ask_owner(turn, reason, AnswerPeer(), f"Their assistant proposes {times}.", who=proposal.organizer)
     else:
         _answer(turn)
@@ -47,6 +45,14 @@ def on_withdrawal(turn: Turn, call: PeerCalls) -> None:
         turn.record(f"{call.peer}'s assistant withdrew its proposal.")
         talks.end(turn, TaskState.WITHDRAWN)
         bookings.close(turn)
+
+
+def _why_not_answer(turn: Turn, call: PeerCalls) -> Reason | None:
+    if authority.is_stranger(turn):
+        return Reason.STRANGER
+    if call.crosses:
+        return Reason.CROSSED
+    return None if turn.thread.introduced or authority.may(turn, Tier.OFFER) else Reason.TRIAL
 
 
 def _start(turn: Turn, call: PeerCalls, proposal: Proposal) -> None:

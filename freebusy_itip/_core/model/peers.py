@@ -169,6 +169,7 @@ class PeerCalls:
     message_id: str
     task: str
     message: Proposal | CheckInRequest | Withdrawal
+    crosses: bool = False  # the owner has set out to meet the same person, so it may be the same meeting
     kind: Literal["peer_calls"] = "peer_calls"
 
 

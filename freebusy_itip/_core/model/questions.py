@@ -53,6 +53,7 @@ class Reason(StrEnum):
     PLAN_SUGGESTED = "plan_suggested"
     AGENTS_ORDER = "agents_order"
     AGENTS_QUESTION = "agents_question"
+    CROSSED = "crossed"
     THREE_ROUNDS = "three_rounds"
     PEER_REFUSED = "peer_refused"
     CHECK_IN = "check_in"
