@@ -1,5 +1,6 @@
 """The desk as the owner's agent reaches it. The policy is the engine's, so a front end adds none."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -8,6 +9,7 @@ from functools import partial
 from freebusy_itip._adapters.store.audit import AuditLine, Verdict
 from freebusy_itip._core.engine.agent import line_to_confirm, waiting_order, with_reason
 from freebusy_itip._core.engine.orders import question_to_resume
+from freebusy_itip._core.engine.post import MOST_RATIONED
 from freebusy_itip._core.engine.turn import upcoming_booking
 from freebusy_itip._core.itip.text import one_line
 from freebusy_itip._core.model.errors import BadInput, DoNotRetry
@@ -27,12 +29,16 @@ from freebusy_itip._core.model.orders import (
 )
 from freebusy_itip._core.model.peers import CheckIn, TaskState
 from freebusy_itip._core.model.people import Actor
-from freebusy_itip._core.model.questions import CarryOut
+from freebusy_itip._core.model.plan import Plan
+from freebusy_itip._core.model.questions import QUESTION_LASTS, CarryOut, Question, Reason
 from freebusy_itip._core.model.thread import Thread
 from freebusy_itip._service import keys
 from freebusy_itip._service.desk import Desk
+from freebusy_itip._service.plans import Plans
 
-_WORDS_LAST = timedelta(days=1)  # after that, the same question is a new one
+_WORDS_LAST = timedelta(days=1)  # after that, the same question or offer is a new one
+_MOST_WAITING = 2 * MOST_RATIONED  # open or queued; strangers wait in the same queue
+_ASKED = ("The owner has been asked already.",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +67,7 @@ class Outcome:
     thread: str
     lines: tuple[str, ...]  # they may quote a guest
     question: str | None = None  # the id of what waits for the owner
+    is_queued: bool = False  # it has no id to answer by until the owner is asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +100,9 @@ class Agent:
             if answer and not answer.yes:
                 return Outcome(Status.DECLINED, thread.id, ())
             if line and (asked := self._asked_already(thread, CarryOut(order, line))):
-                return Outcome(Status.WAITS, thread.id, ("The owner has been asked already.",), asked)
+                return _waiting(thread.id, _ASKED, asked)
+            if line:
+                self._check_room()
             return self._take(thread, AgentOrders(order, why))
 
     def ask_owner(self, text: str) -> Outcome:
@@ -107,8 +116,22 @@ class Agent:
             if thread.owners_words is not None and now < (thread.owner_wrote or now) + _WORDS_LAST:
                 return Outcome(Status.ANSWERED, thread.id, (thread.owners_words,))
             if asked := next((one for one in thread.questions if one.is_queued or one.is_open(now)), None):
-                return Outcome(Status.WAITS, thread.id, ("The owner has been asked already.",), asked.id)
+                return _waiting(thread.id, _ASKED, asked)
+            self._check_room()
             return self._take(thread, AgentAsks(text))
+
+    def suggest_plan(self, plan: Plan, friends: Sequence[str]) -> Outcome:
+        with self._desk.lock():
+            self._check_room()
+            return self._suggested(*Plans(self._desk, Actor.AGENT).propose(plan, friends))
+
+    def suggest_friends(self, thread_id: str, friends: Sequence[str]) -> Outcome:
+        with self._desk.lock():
+            thread = self._desk.thread(thread_id)
+            if any(one.reason is Reason.PLAN_SUGGESTED for one in thread.questions):
+                raise DoNotRetry("The owner has yet to answer your last suggestion for this plan.")
+            self._check_room()
+            return self._suggested(thread.id, Plans(self._desk, Actor.AGENT).invite(thread.id, friends))
 
     def check_in(
         self,
@@ -131,6 +154,19 @@ class Agent:
         with self._desk.lock():
             self._place.store.audit.add(AuditLine(self._place.now(), thread, what, verdict, refusal))
 
+    def _suggested(self, thread_id: str, lines: Sequence[str]) -> Outcome:
+        return _waiting(thread_id, lines, self._journal.thread(thread_id).questions[-1])
+
+    def _check_room(self) -> None:
+        now, asked = self._place.now(), (one for t in self._journal.waiting() for one in t.questions)
+        if (
+            sum(one.reason.is_agents and (one.is_queued or one.is_open(now)) for one in asked)
+            >= _MOST_WAITING
+        ):
+            raise BadInput(
+                f"{_MOST_WAITING} of your questions wait for the owner. Ask no more until they answer."
+            )
+
     def _line(self, thread: Thread, order: Order) -> str | None:
         return self._desk.loop.consider(thread, [AgentOrders(order)], partial(line_to_confirm, order=order))
 
@@ -145,21 +181,21 @@ class Agent:
                 self._desk.loop.step(thread.id, [AgentChecksIn(start)])
         return self._journal.thread(thread.id)
 
-    def _asked_already(self, thread: Thread, action: CarryOut) -> str | None:
+    def _asked_already(self, thread: Thread, action: CarryOut) -> Question | None:
         """To resume is to answer a question that the owner has got by mail."""
         resumed = isinstance(action.order, Resume) and self._desk.loop.consider(
             thread, (), question_to_resume
         )
         asked = resumed or waiting_order(thread)
         is_open = asked and (asked.is_queued or asked.is_open(self._place.now()))
-        return asked.id if asked and is_open and (resumed or asked.action == action) else None
+        return asked if asked and is_open and (resumed or asked.action == action) else None
 
     def _take(self, thread: Thread, given: Input) -> Outcome:
         lines = tuple(self._desk.order(thread, given))
         if isinstance(given, OwnerConfirms) and not given.yes:
             return Outcome(Status.DECLINED, thread.id, lines)
         new = [one for one in self._journal.thread(thread.id).questions if one not in thread.questions]
-        return Outcome(Status.WAITS if new else Status.DONE, thread.id, lines, new[0].id if new else None)
+        return _waiting(thread.id, lines, new[0]) if new else Outcome(Status.DONE, thread.id, lines)
 
     def _thread_of(self, request: Request) -> Thread:
         order = request.order
@@ -177,13 +213,19 @@ class Agent:
 
     def _under_way(self, addresses: set[str], order: Order) -> Thread | None:
         """Models repeat calls, and a second thread would mean a second offer or a second invitation."""
+        now = self._place.now()
         for thread in self._journal.threads_with(keys.person(min(addresses))):
             if thread.plan or {guest.address for guest in thread.attending} != addresses:
                 continue
-            if booking := upcoming_booking(thread, self._place.rules, self._place.now()):
+            if booking := upcoming_booking(thread, self._place.rules, now):
                 if isinstance(order, BookTime) and booking.span and booking.span.start == order.start:
                     raise DoNotRetry(f"That is booked already, as thread {thread.id}.")
-            elif thread.holds or thread.decision or (thread.search and thread.search.stalled_since):
+                if isinstance(order, OfferTimes) and _has_just_offered(thread, order, now):
+                    raise DoNotRetry(
+                        f"They have picked a time already (thread {thread.id})."
+                        " A second meeting needs a title of its own."
+                    )
+            elif thread.holds or thread.decision or thread.search or _is_just_taken_back(thread, now):
                 return thread
         return None
 
@@ -199,6 +241,20 @@ class Agent:
         state = task.state if task else TaskState.WAITING
         by = task.by if task and state in {TaskState.GO, TaskState.HOLD} else None
         return CheckedIn(check_in.exchange.peer, state, by, bool(task and task.provisional), check_in.due)
+
+
+def _waiting(thread_id: str, lines: Sequence[str], question: Question) -> Outcome:
+    asked = None if question.is_queued else question.id
+    return Outcome(Status.WAITS, thread_id, tuple(lines), asked, question.is_queued)
+
+
+def _has_just_offered(thread: Thread, order: OfferTimes, now: datetime) -> bool:
+    is_recent = any(now < offer.made + _WORDS_LAST for offer in thread.offers)
+    return is_recent and order.meeting.title in (None, thread.wishes.title)
+
+
+def _is_just_taken_back(thread: Thread, now: datetime) -> bool:
+    return thread.paused and thread.owner_wrote is not None and now < thread.owner_wrote + QUESTION_LASTS
 
 
 def _reason(why: str) -> str:

@@ -5,7 +5,7 @@ import json
 from freebusy_itip._frontends.agents.table import call, preview
 from freebusy_itip._frontends.agents.tool import Verdict
 from freebusy_itip._service.agent import PersonsAnswer
-from tests.support.people import jan
+from tests.support.people import AGENT, jan, lasting
 
 
 def at(day, clock):
@@ -15,6 +15,13 @@ def at(day, clock):
 def trust(office, *addresses, tier=2):
     """Or else an agent's first word to them needs a yes."""
     office.configure({"allowlist": dict.fromkeys(addresses, tier)})
+
+
+def invited_by(office, sender, start, *lines):
+    """To the assistant alone, so that it starts a thread."""
+    people = [f"ORGANIZER:mailto:{sender}", f"ATTENDEE;RSVP=TRUE:mailto:{AGENT}"]
+    event = ["UID:theirs", "SUMMARY:Sponsorship", *lasting(start), *people, *lines]
+    office.deliver(office.itip(sender, "REQUEST", event))
 
 
 def use(office, tool, /, **arguments):

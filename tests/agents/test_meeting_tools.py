@@ -62,7 +62,7 @@ def test_a_preview_changes_nothing(office):
     office.book()
     before = (office.sent, office.desk.views.export(), office.desk.views.audit())
     seen = [
-        preview(office.desk, "schedule_offer", {"guests": LUKAS}),
+        preview(office.desk, "schedule_offer", {"guests": LUKAS, "title": "Hiring"}),
         preview(office.desk, "focus_add", None),
         preview(office.desk, "schedule_cancel", {"thread": office.thread, "why": WHY}),
         preview(office.desk, "schedule_cancel", {"thread": "nosuchid", "why": WHY}),

@@ -3,32 +3,81 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from freebusy_itip._core.engine import orders
+from freebusy_itip._core.engine import authority, orders
+from freebusy_itip._core.engine.free_time import allowed_time, obstacle_to, reach
+from freebusy_itip._core.engine.owners_wishes import note_wishes
 from freebusy_itip._core.engine.post import ask_owner, drop_questions
-from freebusy_itip._core.engine.previews import may_go_alone, preview
+from freebusy_itip._core.engine.previews import preview
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.errors import BadInput, DoNotRetry
-from freebusy_itip._core.model.orders import AgentAsks, AgentOrders, Order, OwnerConfirms, Refused
+from freebusy_itip._core.model.orders import (
+    AgentAsks,
+    AgentOrders,
+    BookTime,
+    Meeting,
+    OfferTimes,
+    Order,
+    OwnerConfirms,
+    Refused,
+)
 from freebusy_itip._core.model.questions import CarryOut, Question, Reason, Tell
-from freebusy_itip._core.model.thread import Thread
+from freebusy_itip._core.model.rules import Tier
+from freebusy_itip._core.model.spans import Span, subtract
+from freebusy_itip._core.model.thread import Thread, Wishes
+from freebusy_itip._core.writing import names
+from freebusy_itip._core.writing.notes import in_quotes
 
 NO_LASTS = timedelta(days=1)
+_NOT_YET = "I have done nothing, and the question lapses in an hour."
 
 
 def line_to_confirm(turn: Turn, order: Order) -> str | None:
     """None if the tiers let it go alone. Raises BadInput if it cannot be done. Changes nothing."""
     if any(no.order == order and turn.now < no.at + NO_LASTS for no in turn.thread.refused_orders):
         raise DoNotRetry("The owner has said no to this. Do not try again.")
+    if any(order in orders.stopped_orders(one) for one in turn.thread.questions if one.due > turn.now):
+        raise DoNotRetry("This could not be done, and the owner has been asked whether to try again.")
     line = preview(turn, order)
-    return None if may_go_alone(turn, order) else line
+    return None if _may_go_alone(turn, order) else line
+
+
+def _may_go_alone(turn: Turn, order: Order) -> bool:
+    """An agent's wishes are not the owner's, so they open no hour, day or length that the group does not."""
+    if not isinstance(order, OfferTimes | BookTime) or turn.thread.paused:
+        return False
+    if _overrules(order.meeting, turn.thread.wishes) or (isinstance(order, OfferTimes) and turn.thread.holds):
+        return False
+    turn = Turn(turn.thread, turn.facts)
+    orders.take_up(turn, order.meeting)
+    length = orders.length_of(turn, order.meeting)
+    needed = Tier.BOOK if isinstance(order, BookTime) else Tier.OFFER
+    if not (authority.may_with_each(turn, needed) and authority.may_last(turn, length)):
+        return False
+    usual = allowed_time(turn, reach(turn))
+    note_wishes(turn, orders.wishes_of(order))
+    if isinstance(order, BookTime):
+        return obstacle_to(turn, Span.of(order.start, length)) is None
+    return not subtract(allowed_time(turn, reach(turn)), usual)
+
+
+def _overrules(meeting: Meeting, wishes: Wishes) -> bool:
+    pairs = (meeting.title, wishes.title), (meeting.place, wishes.place), (meeting.minutes, wishes.minutes)
+    return any(new and old and new != old for new, old in pairs)
 
 
 def with_reason(line: str, why: str) -> str:
-    return f"{line} Your agent's reason: “{why}”" if why else line
+    return f"{line} Your agent's reason: {in_quotes(why)}" if why else line
 
 
 def waiting_order(thread: Thread) -> Question | None:
     return next((one for one in thread.questions if isinstance(one.action, CarryOut)), None)
+
+
+def subject_for(thread: Thread, order: Order) -> str:
+    """For notes to the owner, on a thread that is only a request so far."""
+    if thread.guests or not isinstance(order, OfferTimes | BookTime):
+        return thread.subject
+    return order.meeting.title or f"Meeting with {names.listed(order.meeting.guests)}"
 
 
 def on_order(turn: Turn, given: AgentOrders) -> None:
@@ -41,13 +90,16 @@ def on_order(turn: Turn, given: AgentOrders) -> None:
         raise DoNotRetry(
             f"The owner has yet to answer question {waiting.id} on this thread. Do not ask more."
         )
-    ask_owner(turn, Reason.AGENTS_ORDER, CarryOut(given.order, line), with_reason(line, given.why))
+    turn.thread = replace(turn.thread, subject=subject_for(turn.thread, given.order))
+    ask_owner(turn, Reason.AGENTS_ORDER, CarryOut(given.order, line), with_reason(line, given.why), _NOT_YET)
 
 
 def on_confirmation(turn: Turn, answer: OwnerConfirms) -> None:
     """The first answer on any channel wins, so it closes the question that went by mail."""
     waiting = waiting_order(turn.thread)
-    if waiting and (answer.yes or waiting.action == CarryOut(answer.order, answer.preview)):
+    if waiting and (
+        answer.yes or (isinstance(waiting.action, CarryOut) and waiting.action.order == answer.order)
+    ):
         drop_questions(turn, [waiting])
     if not answer.yes:
         recent = (no for no in turn.thread.refused_orders if turn.now < no.at + NO_LASTS)
@@ -63,7 +115,7 @@ def on_confirmation(turn: Turn, answer: OwnerConfirms) -> None:
 def on_question(turn: Turn, given: AgentAsks) -> None:
     _drop_lapsed(turn)
     turn.thread = replace(turn.thread, subject=given.text, owners_words=None)
-    ask_owner(turn, Reason.AGENTS_QUESTION, Tell(), f"“{given.text}”")
+    ask_owner(turn, Reason.AGENTS_QUESTION, Tell(), in_quotes(given.text))
 
 
 def _drop_lapsed(turn: Turn) -> None:

@@ -1,11 +1,12 @@
-"""Whether an agent's order needs a person's yes, and the one line to which they would say it."""
+"""The one line to which a person says yes. It is worded from a rehearsal, so it tells what really happens."""
 
+from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import assert_never
 
-from freebusy_itip._core.engine import authority, bookings, orders
-from freebusy_itip._core.engine.free_time import allowed_time, obstacle_to, reach
-from freebusy_itip._core.engine.owners_wishes import note_wishes
+from freebusy_itip._core.engine import bookings, orders
 from freebusy_itip._core.engine.turn import Turn
+from freebusy_itip._core.itip.apply import declined_occurrences
 from freebusy_itip._core.model.booking import Side
 from freebusy_itip._core.model.orders import (
     AnswerInvitation,
@@ -18,44 +19,19 @@ from freebusy_itip._core.model.orders import (
     RecordAnswer,
     Resume,
 )
-from freebusy_itip._core.model.rules import Tier
-from freebusy_itip._core.model.spans import Span, subtract
-from freebusy_itip._core.writing.notes import effect_of, excerpt
-from freebusy_itip._core.writing.times import duration_text
+from freebusy_itip._core.model.spans import Span
+from freebusy_itip._core.writing.notes import effect_of, in_quotes
+from freebusy_itip._core.writing.phrasebook import phrasebook
+from freebusy_itip._core.writing.times import day_text, duration_text
 
 
 def preview(turn: Turn, order: Order) -> str:
-    """From a rehearsal, so it names those who really get mail. Raises BadInput if it cannot be done."""
-    after = _rehearsal(turn, approved=True)
-    orders.carry_out(after, order)
-    written_to = [to for mail in after.mails for to in mail.recipients if not turn.rules.is_ours(to)]
-    if not written_to and not isinstance(order, RecordAnswer):  # they hear by a peer, or after a question
-        written_to = [guest.address for guest in after.thread.attending]
-    told = dict.fromkeys(written_to)
-    return " ".join(f"{_act(turn, after, order)} Goes to: {', '.join(told) or 'nobody'}.".split())
-
-
-def may_go_alone(turn: Turn, order: Order) -> bool:
-    """An agent's wishes are not the owner's, so they open no hour, day or length that the group does not."""
-    if not isinstance(order, OfferTimes | BookTime):
-        return False
-    turn = _rehearsal(turn, approved=False)
-    orders.take_up(turn, order.meeting)
-    length = orders.length_of(turn, order.meeting)
-    needed = Tier.BOOK if isinstance(order, BookTime) else Tier.OFFER
-    if not (authority.may_with_each(turn, needed) and authority.may_last(turn, length)):
-        return False
-    usual = allowed_time(turn, reach(turn))
-    note_wishes(turn, orders.wishes_of(order))
-    if isinstance(order, BookTime):
-        return obstacle_to(turn, Span.of(order.start, length)) is None
-    return not subtract(allowed_time(turn, reach(turn)), usual)
-
-
-def _rehearsal(turn: Turn, *, approved: bool) -> Turn:
-    rehearsal = Turn(turn.thread, turn.facts)
-    rehearsal.approved = approved
-    return rehearsal
+    """Other people's words are all in quotes. Raises BadInput if it cannot be done."""
+    after = orders.rehearse(turn, order)
+    sentences = [_act(turn, after, order), *_side_effects(turn, after, order), *_readers(turn, after)]
+    if isinstance(order, Resume) and (question := orders.question_to_resume(turn)):
+        sentences.append(f"The question: {in_quotes(question.text)}")
+    return " ".join(sentences)
 
 
 def _act(before: Turn, after: Turn, order: Order) -> str:
@@ -75,25 +51,72 @@ def _act(before: Turn, after: Turn, order: Order) -> str:
             is_theirs = before.booking and before.booking.we_are is Side.ATTENDEE
             return f"{'Decline' if is_theirs else 'Cancel'} {_event(before)} on {_time(before)}."
         case AnswerInvitation():
-            asked = bookings.unanswered_invitation(before) or before.booking
-            assert asked
-            verb, series = "Accept" if order.accept else "Decline", ", and its repeats" * asked.is_series
-            return f"{verb} “{excerpt(asked.main.title)}” on {_time(before, asked.span)}{series}."
+            return _answering(before, after, accept=order.accept)
         case RecordAnswer():
             plan = f"{_event(before)} on {_time(before)}"
-            return f"Put {excerpt(order.friend)} down as a {order.answer} for {plan}."
+            return f"Put {in_quotes(order.friend)} down as a {order.answer} for {plan}."
         case _:
             assert_never(order)
 
 
 def _resuming(before: Turn, after: Turn, order: Resume) -> str:
     if not (question := orders.question_to_resume(before)):
-        return f"Take {_event(before)} up again, and offer {_times(after)}."
+        return f"Offer {_times(after)} for {_event(before)}."
     if order.choice is Choice.OFFER:
-        length = duration_text(orders.length_of(before, order))
-        return f"{excerpt(question.text)} Answer: offer times of {length}."
-    effect = effect_of(question, before.booking, before.rules.zone, approved=order.choice is Choice.APPROVE)
-    return f"{excerpt(question.text)} Answer: {effect}."
+        effect = f"offer times of {duration_text(orders.length_of(before, order))}"
+    else:
+        approved = order.choice is Choice.APPROVE
+        effect = effect_of(question, before.booking, before.rules.zone, approved=approved)
+    return f"Answer the question about {_event(before)}: {effect}."
+
+
+def _answering(before: Turn, after: Turn, *, accept: bool) -> str:
+    asked = bookings.unanswered_invitation(before) or before.booking
+    assert asked
+    declined = declined_occurrences(after.booking) if accept and after.booking else []
+    days = _days(span.start.astimezone(after.rules.zone).date() for span in declined)
+    series = ", and its repeats" * asked.is_series + (days and f", but not on {days}")
+    verb = "Accept" if accept else "Decline"
+    return f"{verb} {in_quotes(asked.main.title)} on {_time(before, asked.span)}{series}."
+
+
+def _side_effects(before: Turn, after: Turn, order: Order) -> Iterator[str]:
+    was, now = before.thread, after.thread
+    if was.paused and not now.paused:
+        yield "You had taken this thread back, and I would have it again."
+    if was.holds and isinstance(order, OfferTimes | BookTime):
+        yield "It replaces the times that are on offer."
+    if was.plan and isinstance(order, MoveMeeting):
+        yield "Everyone is asked again."
+    if was.plan and after.booking and not before.booking:
+        yield "That confirms it."
+    if before.booking and after.booking and before.booking.uid != after.booking.uid:
+        yield f"It replaces your meeting on {_time(before)}."
+
+
+def _readers(before: Turn, after: Turn) -> Iterator[str]:
+    told = [to for mail in after.mails for to in mail.recipients if not before.rules.is_ours(to)]
+    guests = [guest.address for guest in after.thread.attending]
+    if before.thread.open_talks or after.thread.open_talks:  # they hear through their assistant
+        told += guests
+    if after.queue:  # the yes lets earlier mail be acted on, and what that sends is not rehearsed
+        yield f"May go to: {', '.join(dict.fromkeys([*told, *guests])) or 'anyone in that mail'}."
+    else:
+        readers = (_reader(before, after, address) for address in dict.fromkeys(told))
+        yield f"Goes to: {', '.join(readers) or 'nobody'}."
+    if after.thread.introduced and (new := [address for address in guests if _is_new(before, address)]):
+        yield f"New, and introduced by your yes: {', '.join(new)}."
+
+
+def _reader(before: Turn, after: Turn, address: str) -> str:
+    """A name that the agent gave is in the greeting."""
+    guest = None if before.thread.guests else after.thread.guest_for(address)
+    return f"{address} (as {in_quotes(guest.person.name)})" if guest and guest.person.name else address
+
+
+def _is_new(turn: Turn, address: str) -> bool:
+    known = turn.facts.people.get(address)
+    return not (turn.thread.introduced or address in turn.rules.allowlist or (known and known.introduced))
 
 
 def _event(turn: Turn) -> str:
@@ -101,7 +124,7 @@ def _event(turn: Turn) -> str:
     title = thread.plan.title if thread.plan else turn.booking.main.title if turn.booking else None
     title = title or thread.wishes.title or thread.subject
     series = "every date of " if turn.booking and turn.booking.is_series else ""
-    return f"{series}“{excerpt(title)}”" if title else "a meeting"
+    return f"{series}{in_quotes(title)}" if title else "a meeting"
 
 
 def _time(turn: Turn, span: Span | None = None) -> str:
@@ -113,10 +136,14 @@ def _time(turn: Turn, span: Span | None = None) -> str:
 def _times(turn: Turn) -> str:
     """Not the rows themselves, which may change within the hour without changing what was meant."""
     wishes = turn.thread.wishes
-    days = ", ".join(f"{day:%a} {day.day} {day:%b}" for day in wishes.days)
-    parts = " or ".join(wishes.day_parts)
-    return f"times of {duration_text(turn.length)}{days and f' on {days}'}{parts and f' in the {parts}'}"
+    days, parts, not_days = _days(wishes.days), " or ".join(wishes.day_parts), _days(wishes.not_days)
+    limits = [days and f" on {days}", parts and f" in the {parts}", not_days and f", not on {not_days},"]
+    return f"times of {duration_text(turn.length)}{''.join(limits)}"
+
+
+def _days(days: Iterable[date]) -> str:
+    return ", ".join(day_text(day, phrasebook()) for day in days)
 
 
 def _place(turn: Turn) -> str:
-    return f", at “{turn.thread.wishes.place}”" if turn.thread.wishes.place else ""
+    return f", at {in_quotes(turn.thread.wishes.place)}" if turn.thread.wishes.place else ""

@@ -12,7 +12,7 @@ import jinja2
 from freebusy_itip._core.model.people import Person
 from freebusy_itip._core.model.rules import Rules, Tone
 from freebusy_itip._core.model.spans import Span
-from freebusy_itip._core.model.thread import Guest, Offer, Row
+from freebusy_itip._core.model.thread import Guest, Occasion, Offer, Row
 from freebusy_itip._core.writing import names, times
 from freebusy_itip._core.writing.phrasebook import load_phrases, phrasebook
 from freebusy_itip._core.writing.rows import unlike_rows
@@ -78,7 +78,9 @@ class GuestMail:
         ask_zone: bool,
         booked: Span | None,
     ) -> Letter:
-        lead = [self.say(f"lead_{offer.occasion}", minutes=int(offer.length.total_seconds() // 60))]
+        is_unasked = offer.occasion is Occasion.FIRST and not self._guest.route.is_reply
+        occasion = "unasked" if is_unasked else offer.occasion  # no mail before it says who writes, or why
+        lead = [self.say(f"lead_{occasion}", minutes=int(offer.length.total_seconds() // 60))]
         if self._guest.zone:
             lead.append(self.say("in_guests_zone"))
         else:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import assert_never
 from zoneinfo import ZoneInfo
 
+from freebusy_itip._core.itip.text import one_line
 from freebusy_itip._core.model.booking import Attendee, Booking, ItipMessage, Method, Side
 from freebusy_itip._core.model.inputs import Trouble
 from freebusy_itip._core.model.questions import (
@@ -38,7 +39,8 @@ UID_REWRITTEN = "It is about an event that I don't know. A sync tool of theirs m
 OUTLOOK_FORMAT = "It is in Outlook's own format (winmail.dat), which only Outlook reads."
 NO_PROOF = "Nothing proves that the mail came from them."
 
-_LONGEST_EXCERPT = 500
+_LONGEST_EXCERPT, _LONGEST_GIST = 500, 80
+_DOUBLE_QUOTES = re.compile('["“”„‟«»″‶ʺ˝ˮ❝❞〝〞〟\uff02]')
 _TOKEN = re.compile(r"\[#(\w+)\]")
 _ON_RETRYING = {
     Reason.PLAN_SUGGESTED: "write to them in your name",
@@ -104,6 +106,9 @@ def news_note(news: News | Trouble, particulars: Particulars, more: Sequence[str
 def question_words(reason: Reason, particulars: Particulars, more: Sequence[str]) -> Note:
     about, text = (line.format(**asdict(particulars)) for line in load_phrases("owner")["questions"][reason])
     kind = "Nothing fits" if reason in _NOTHING_FITS else "Needs you"
+    if reason in {Reason.AGENTS_ORDER, Reason.AGENTS_QUESTION}:  # only the agent's request says what it is
+        asked, *rest = more
+        return Note(f"{kind}: {about} {gist(asked)}", "\n".join([f"{text} {asked}", *rest]))
     return Note(f"{kind}: {about}", "\n".join([text, *more]))
 
 
@@ -123,9 +128,19 @@ def quoted(words: str) -> str:
     return f"They wrote: “{excerpt(words)}”" if words.strip() else ""
 
 
-def excerpt(words: str) -> str:
+def in_quotes(words: str) -> str:
+    """They cannot close the quotes, and go on as if they were ours."""
+    return "“" + _DOUBLE_QUOTES.sub("'", excerpt(one_line(words))) + "”"
+
+
+def gist(words: str) -> str:
+    """Short enough for a subject."""
+    return excerpt(words, _LONGEST_GIST)
+
+
+def excerpt(words: str, longest: int = _LONGEST_EXCERPT) -> str:
     line = " ".join(words.split())
-    return line if len(line) <= _LONGEST_EXCERPT else line[: _LONGEST_EXCERPT - 1] + "…"
+    return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
 def alarms_line(reminders: ReminderRules) -> str:

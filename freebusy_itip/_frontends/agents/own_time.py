@@ -77,7 +77,7 @@ class Ask(Arguments):
 
 def ask(desk: Desk, given: Ask) -> Result:
     outcome = Agent(desk).ask_owner(given.question)
-    advice = _AFTER_ASKING.get(outcome.status)
+    advice = None if outcome.is_queued else _AFTER_ASKING.get(outcome.status)
     return outcome_of(outcome) | ({"next": advice} if advice else {})
 
 

@@ -24,10 +24,10 @@ from freebusy_itip._frontends.agents.arguments import (
     People,
     ThreadId,
 )
-from freebusy_itip._frontends.agents.results import Result, done, happened, times, tried
+from freebusy_itip._frontends.agents.results import Result, done, outcome_of, times, tried
 from freebusy_itip._frontends.agents.tool import AnyTool, DirectTool, Lane, OrderTool
 from freebusy_itip._frontends.agents.untrusted import untrusted
-from freebusy_itip._service.agent import Request, Status
+from freebusy_itip._service.agent import Agent, Request
 from freebusy_itip._service.desk import Desk
 from freebusy_itip._service.plan_times import find_a_time
 from freebusy_itip._service.plan_views import PlanView
@@ -100,7 +100,7 @@ def propose(desk: Desk, given: Propose) -> Result:
     plan = drafted(
         given.title, span, place=given.place, note=given.note, min_yes=given.min_yes, needed=given.needed
     )
-    return happened(*Plans(desk, Actor.AGENT).propose(plan, _typed(given.friends)), Status.WAITS)
+    return outcome_of(Agent(desk).suggest_plan(plan, _typed(given.friends)))
 
 
 class Invite(OnePlan):
@@ -108,8 +108,7 @@ class Invite(OnePlan):
 
 
 def invite(desk: Desk, given: Invite) -> Result:
-    lines = Plans(desk, Actor.AGENT).invite(given.thread, _typed(given.friends))
-    return happened(given.thread, lines, Status.WAITS)
+    return outcome_of(Agent(desk).suggest_friends(given.thread, _typed(given.friends)))
 
 
 class Record(OnePlan):

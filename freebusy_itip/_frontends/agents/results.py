@@ -27,6 +27,10 @@ _NEXT = {
     ),
     Status.DECLINED: "The owner said no, and nothing was done. Do not retry, and do not try another way.",
 }
+_QUEUED = (
+    "It is not done, and the owner has not been asked yet: it is queued behind other questions. Tell them"
+    " so. Do not try another way."
+)
 _TOOL_FOR = {
     "offer": "schedule_offer",
     "book": "schedule_book",
@@ -59,6 +63,8 @@ def tried(desk: Desk, act: Callable[[], tuple[str, list[str]]]) -> Result:
 
 def outcome_of(outcome: Outcome) -> Result:
     result = happened(outcome.thread, outcome.lines, outcome.status)
+    if outcome.is_queued:
+        return result | {"next": _QUEUED}
     return result | ({"question": outcome.question} if outcome.question else {})
 
 
