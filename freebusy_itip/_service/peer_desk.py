@@ -1,10 +1,11 @@
 """The desk as a peer reaches it. The texts of these errors, and of no others, are for the peer to read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from freebusy_itip._adapters.store import Store
 from freebusy_itip._adapters.store.codec import decode, encode
+from freebusy_itip._core.engine.talks_as_attendee import can_be_withdrawn
 from freebusy_itip._core.engine.turn import upcoming_booking
 from freebusy_itip._core.model.booking import Side
 from freebusy_itip._core.model.effects import Message
@@ -46,7 +47,8 @@ class NoSuchTask(PeerRefused):
 
 
 class TaskIsOver(PeerRefused):
-    pass
+    def __init__(self) -> None:
+        super().__init__("That task is over, or is a check-in. Start a new one.")
 
 
 class NotAllowed(PeerRefused):
@@ -79,8 +81,6 @@ class PeerDesk:
         self._check_new(message_id, task_id)
         self._check_people(proposal)
         self._check_times(proposal.candidates)
-        if proposal.invites_from and not self._peer.speaks_for(proposal.invites_from):
-            proposal = replace(proposal, invites_from=None)  # the owner is asked about such a REQUEST
         crosses = task_id is None and self._is_being_met(proposal.organizer.address)
         if task_id is None:
             self._check_room()
@@ -107,7 +107,8 @@ class PeerDesk:
         return self._take(thread, PeerCalls(self._peer.name, message_id, self._task_for(message_id), request))
 
     def withdraw(self, task_id: str) -> Task:
-        thread = self._thread_with_talks(task_id)
+        if not can_be_withdrawn(thread := self._thread_with_talks(task_id)):
+            raise TaskIsOver
         return self._take(thread, PeerCalls(self._peer.name, "", task_id, Withdrawal()))
 
     def _take(self, thread: Thread, call: PeerCalls) -> Task:
@@ -136,6 +137,8 @@ class PeerDesk:
         rules, named = self._place.rules, filter(None, (proposal.organizer.address, proposal.invites_from))
         if not self._peer.speaks_for(proposal.organizer.address) or any(map(rules.is_ours, named)):
             raise NotAllowed("Your token does not speak for that organizer. Ask this assistant's owner.")
+        if proposal.invites_from and not self._peer.speaks_for(proposal.invites_from):
+            raise NotAllowed("Your token does not speak for invites_from. Ask this assistant's owner.")
         if not rules.is_owner(proposal.attendee):
             raise NotAllowed("This assistant does not speak for that attendee.")
 
@@ -161,6 +164,8 @@ class PeerDesk:
             raise TooMany(f"You have {MOST_OPEN} proposals that are not booked. Finish or cancel one first.")
 
     def _check_follows(self, thread: Thread, task_id: str, proposal: Proposal) -> None:
+        if not thread.open_talks:
+            raise TaskIsOver
         task = task_of(self._store, self._peer, task_id, self._place.now())
         if not task or task.state is not TaskState.COUNTERED:
             raise BadProposal("That task waits for a person. Ask for it later, or cancel it.")
@@ -171,9 +176,9 @@ class PeerDesk:
         threads = self._store.journal.threads_with(keys.task(self._peer.name, task_id))
         if not threads:
             raise NoSuchTask
-        talks = threads[0].open_talks
+        talks = threads[0].talks
         if not (talks and talks.exchange.task and talks.exchange.task.id == task_id):
-            raise TaskIsOver("That task is over, or is a check-in. Start a new one.")
+            raise TaskIsOver
         return threads[0]
 
     def _is_being_met(self, address: str) -> bool:

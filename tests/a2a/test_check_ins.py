@@ -1,24 +1,24 @@
 """An agent asks the other side before it moves an agreed time."""
 
-from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from freebusy_itip._core.model.errors import WrongTool
+from freebusy_itip._core.model.errors import BadInput, WrongTool
+from freebusy_itip._core.model.inputs import OwnerChangesGuests
 from freebusy_itip._core.model.orders import MoveMeeting
-from freebusy_itip._core.model.peers import Task, TaskState
+from freebusy_itip._core.model.peers import CallFailed, Task, TaskState
+from freebusy_itip._core.model.people import Person
 from freebusy_itip._service.agent import Agent, PersonsAnswer, Request
-from tests.a2a.partners import Partners
-from tests.support.people import DANA, LUKAS, jan
+from tests.support.people import DANA, LUKAS, PRIYA, jan
 
 LATER = jan(20, "11:00")
 
 
 @pytest.fixture
-def pair(tmp_path):
-    with closing(Partners(tmp_path)) as partners:
-        partners.introduce()
-        yield partners
+def pair(pair):
+    pair.introduce()
+    return pair
 
 
 def check_in(office, **more):
@@ -119,3 +119,89 @@ def test_a_guest_with_no_assistant_takes_no_part(office):
     with pytest.raises(WrongTool) as refusal:
         check_in(office)
     assert (refusal.value.instead, move(office).status) == ("move", "done")
+
+
+def test_an_overruling_in_the_last_minute_is_heard(pair):
+    manages(pair)
+    check_in(pair.dana, person=LUKAS)
+    pair.wait(minutes=59)
+    pair.lukas.decline()
+    pair.wait(minutes=2)
+    assert cannot_move(pair.dana)
+
+
+def test_a_go_that_may_have_been_overruled_unheard_is_no_go(pair):
+    manages(pair)
+    check_in(pair.dana, person=LUKAS)
+    pair.dana.line.down = True
+    assert cannot_move(pair.dana)
+    pair.wait(minutes=61)
+    pair.dana.line.down = False
+    assert (check_in(pair.dana), move(pair.dana).status) == (("go", "rule"), "done")
+
+
+def test_a_persons_hold_binds_their_own_assistant(pair):
+    manages(pair)
+    check_in(pair.dana, needs_human=True)
+    pair.lukas.decline()
+    Agent(pair.dana.desk).check_in(pair.dana.thread, jan(21, "11:00"))
+    assert check_in(pair.dana)[0] == "hold"
+    pair.dana.desk.move(pair.dana.thread, LATER)
+    pair.relay()
+    assert LATER not in pair.lukas.booked()
+
+
+def test_a_go_is_checked_on_the_live_calendar(pair):
+    check_in(pair.dana)
+    pair.lukas.busy(LATER, 30)
+    (note,) = pair.lukas.approve()
+    assert ("not free" in note.text, check_in(pair.dana)) == (True, ("hold", "rule"))
+
+
+def test_the_need_for_a_person_can_be_added_and_outlasts_an_expiry(pair):
+    manages(pair)
+    check_in(pair.dana, person=LUKAS)
+    assert check_in(pair.dana, needs_human=True) == ("waiting", None)
+    pair.wait(minutes=61)
+    assert check_in(pair.dana) == ("waiting", None)
+
+
+def test_a_person_can_be_named_after_their_agent_has_said_go(pair):
+    manages(pair)
+    check_in(pair.dana)
+    check_in(pair.dana, person=LUKAS)
+    assert "I have said go" in pair.lukas.waiting()[0].reason
+
+
+def test_in_trial_not_even_hold_is_said_alone(pair):
+    pair.lukas.configure({"allowlist": {DANA: 0}})
+    pair.lukas.busy(LATER, 30)
+    assert check_in(pair.dana) == ("waiting", None)
+
+
+def test_nobody_is_asked_about_a_time_that_our_own_owner_cannot_do(pair):
+    pair.dana.busy(LATER, 30)
+    with pytest.raises(BadInput, match="not free"):
+        check_in(pair.dana)
+    assert pair.lukas.waiting() == []
+
+
+def test_a_check_in_that_cannot_be_answered_does_not_seem_to_wait(pair):
+    pair.dana.line.call = lambda call: CallFailed("it refuses the request", may_pass=False)
+    assert (check_in(pair.dana), cannot_move(pair.dana)) == (("expired", None), True)
+
+
+def test_a_peer_that_leaves_the_settings_is_not_called_again(pair):
+    check_in(pair.dana)
+    pair.dana.peer = replace(pair.dana.peer, can_be_called=False)
+    pair.dana.restart()
+    pair.wait(minutes=2)
+    assert (pair.dana.waiting(), move(pair.dana).status) == ([], "done")
+
+
+def test_of_several_guests_the_one_who_asks_is_named(pair):
+    desk = pair.dana.desk
+    with desk.lock():
+        desk.order(desk.thread(pair.dana.thread), OwnerChangesGuests(desk.owner, required=(Person(PRIYA),)))
+    check_in(pair.lukas)
+    assert pair.dana.waiting()[0].reason.startswith("The assistant of Lukas Brunner asks")

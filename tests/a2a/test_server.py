@@ -133,6 +133,8 @@ def test_a_task_is_finished_after_a_restart(front):
     done = front.task_for(proposal(candidates=[chosen]), taskId=task["id"])
     assert (done["id"], state_of(done), data_of(done)["start"]) == (task["id"], "COMPLETED", chosen)
     assert front.send(proposal(FREE), {"taskId": task["id"]}).json()["error"]["code"] == -32004
+    assert state_of(front.call("CancelTask", {"id": task["id"]}).json()["result"]) == "CANCELED"
+    assert front.office.held() == []
     assert front.call("CancelTask", {"id": task["id"]}).json()["error"]["code"] == -32002
 
 

@@ -1,6 +1,5 @@
 """Two assistants agree a time."""
 
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -10,15 +9,8 @@ from freebusy_itip._core.model.peers import Proposal, Task, TaskState, Withdrawa
 from freebusy_itip._core.model.people import Actor, Person
 from freebusy_itip._core.model.spans import Span
 from freebusy_itip._service.peer_desk import BadProposal, NotAllowed, PeerDesk, Repeated, TooMany, task_of
-from tests.a2a.partners import Partners
 from tests.support.office import INTRODUCTION
 from tests.support.people import AGENT, DANA, LUKAS, PRIYA, SAM, jan
-
-
-@pytest.fixture
-def pair(tmp_path):
-    with closing(Partners(tmp_path)) as partners:
-        yield partners
 
 
 def proposal(*starts, minutes=30, organizer=DANA, attendee=LUKAS):

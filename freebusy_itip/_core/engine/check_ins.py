@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from freebusy_itip._core.engine import authority, exchanges
-from freebusy_itip._core.engine.free_time import Obstacle, obstacle_to
-from freebusy_itip._core.engine.post import ask_owner, drop_questions
+from freebusy_itip._core.engine.free_time import Obstacle, is_free, obstacle_to
+from freebusy_itip._core.engine.post import ask_owner, drop_questions, tell_owner
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.errors import BadInput, WrongTool
 from freebusy_itip._core.model.orders import AgentChecksIn
@@ -18,11 +18,11 @@ from freebusy_itip._core.model.peers import (
     Task,
     TaskState,
 )
-from freebusy_itip._core.model.people import Actor
+from freebusy_itip._core.model.people import Actor, Person
 from freebusy_itip._core.model.questions import Reason, SayGo
 from freebusy_itip._core.model.rules import Tier
 from freebusy_itip._core.model.spans import Span
-from freebusy_itip._core.writing.notes import quoted
+from freebusy_itip._core.writing.notes import News, quoted
 
 _NOT_FREE = "That time is not free."
 _WENT_AHEAD = "It fits, so I have said go. That stands unless you decline."
@@ -39,6 +39,8 @@ def on_agents_request(turn: Turn, wish: AgentChecksIn) -> None:
     span = Span.of(wish.start, booked.length)
     if span == booked or span.start <= turn.now:
         raise BadInput(f"{turn.when(span)} is past, or is the meeting's time already. Give another time.")
+    if not _is_free_to_the_owner(turn, span):
+        raise BadInput(f"{turn.when(span)} is not free, so nobody was asked. Give another time.")
     for peer in peers:
         person = wish.person if wish.person and turn.rules.peer_to_call(wish.person) == peer else None
         _ask(turn, peer, booked, CheckInRequest(booking.uid, span, wish.reason, wish.needs_human, person))
@@ -46,17 +48,9 @@ def on_agents_request(turn: Turn, wish: AgentChecksIn) -> None:
 
 def require_go(turn: Turn, span: Span) -> None:
     for peer in _peers_on(turn):
-        asked = _find(turn, peer.name, span, ours=True)
-        task = asked.task_at(turn.now) if asked else None
-        if not task or task.state is not TaskState.GO:
-            how = (
-                f"its answer is “{task.state if task else TaskState.WAITING}”"
-                if asked
-                else "it was not asked"
-            )
-            raise WrongTool(
-                f"A move to {turn.when(span)} needs a go from {peer.name}, and {how}.", "check_in"
-            )
+        if lack := _why_no_go(turn, _find(turn, peer.name, span, ours=True)):
+            needs = f"A move to {turn.when(span)} needs a go from {peer.name}"
+            raise WrongTool(f"{needs}, and {lack}.", "check_in")
 
 
 def on_result(turn: Turn, asked: CheckIn, result: Task | CallFailed) -> None:
@@ -65,9 +59,11 @@ def on_result(turn: Turn, asked: CheckIn, result: Task | CallFailed) -> None:
         return
     if isinstance(result, CallFailed):
         turn.record(f"Could not check in with {asked.exchange.peer}: {result.why.rstrip('.')}.")
+        if not result.may_pass:
+            result = Task("", TaskState.EXPIRED)
     elif result.state is TaskState.GO and asked.request.needs_human and result.by is not Actor.PERSON:
         result = Task(result.id, TaskState.WAITING)
-    elif result != known:
+    elif result != known and result.state is not TaskState.WAITING:
         turn.record(f"{asked.exchange.peer}'s answer to the check-in is {result.state}, by a {result.by}.")
     _keep(turn, replace(asked, exchange=exchanges.with_result(turn, asked.exchange, result)))
 
@@ -75,7 +71,10 @@ def on_result(turn: Turn, asked: CheckIn, result: Task | CallFailed) -> None:
 def on_woke(turn: Turn) -> None:
     for asked in turn.thread.check_ins:
         if exchanges.is_due(turn, asked.exchange):
-            is_wanted = turn.now < asked.due and asked.booked == turn.booked
+            task = asked.task_at(turn.now)
+            is_wanted = (not task or task.is_open) and asked.is_about(
+                turn.booked, asked.request.span, turn.now
+            )
             again = exchanges.call_again(turn, asked.exchange) if is_wanted else asked.exchange
             _keep(turn, replace(asked, exchange=replace(again, call_again=None)))
 
@@ -88,43 +87,87 @@ def on_peers_request(turn: Turn, call: PeerCalls, request: CheckInRequest) -> No
     task, waiting = earlier and earlier.task_at(turn.now), _questions_from(turn, call.peer)
     drop_questions(turn, [asked for asked in turn.thread.questions if asked.action in waiting])
     obstacle = obstacle_to(turn, request.span)
-    if not (task and task.by is Actor.PERSON):  # nothing is asked twice
+    is_overtaken = task and task.state is TaskState.GO and not _is_free_to_the_owner(turn, request.span)
+    if not task or task.by is not Actor.PERSON or is_overtaken:  # nothing else is asked twice
         task = _by_rule(turn, call.task, request, obstacle)
     _keep(turn, CheckIn(request, booked, Exchange(call.peer, turn.now, replace(task, id=call.task))))
     if task.is_open:
         remark = _WENT_AHEAD if task.provisional else _NOT_FREE if obstacle is Obstacle.TAKEN else ""
-        ask_owner(turn, Reason.CHECK_IN, SayGo(call.task), remark, quoted(request.reason), when=request.span)
+        said, who = quoted(request.reason), _spoken_for(turn, call.peer)
+        ask_owner(turn, Reason.CHECK_IN, SayGo(call.task), remark, said, who=who, when=request.span)
 
 
 def on_owners_answer(turn: Turn, action: SayGo, *, go: bool) -> None:
     for asked in turn.thread.check_ins:
         task = asked.task_at(turn.now)
         if not asked.is_ours and task and task.id == action.task and task.is_open:
-            task = Task(task.id, TaskState.GO if go else TaskState.HOLD, by=Actor.PERSON)
-            turn.record(f"The owner's answer to the check-in is {task.state}.")
+            task = _by_owner(turn, task.id, asked.request.span, go=go)
+            turn.record(f"The answer to the check-in is {task.state}.")
             _keep(turn, replace(asked, exchange=replace(asked.exchange, task=task)))
 
 
 def _ask(turn: Turn, peer: Peer, booked: Span, request: CheckInRequest) -> None:
-    """Asking again looks for the answer. Only a rule's hold can be taken further, and only to a person."""
+    """Asking again looks for the answer. A person can be brought into it later, but never left out."""
     asked = _find(turn, peer.name, request.span, ours=True)
-    task = asked.task_at(turn.now) if asked else None
-    goes_further = task and task.by is not Actor.PERSON and not task.is_open and request.needs_human
-    if not asked or goes_further or (task and task.state is TaskState.EXPIRED):
+    if asked:
+        needs_human = request.needs_human or asked.request.needs_human
+        request = replace(request, needs_human=needs_human, person=request.person or asked.request.person)
+    if not asked or _calls_for_another(turn, asked, request):
         turn.record(f"Checked in with {peer.name} about a move to {turn.when(request.span)}.")
         _keep(turn, CheckIn(request, booked, exchanges.call(turn, Exchange(peer.name, turn.now), request)))
     elif asked.exchange.call_again:
         _keep(turn, replace(asked, exchange=exchanges.call_again(turn, asked.exchange)))
 
 
+def _calls_for_another(turn: Turn, asked: CheckIn, request: CheckInRequest) -> bool:
+    """A rule's hold can be taken to a person alone, or it might become that rule's go."""
+    task = asked.task_at(turn.now) or Task("", TaskState.WAITING)
+    names_one = request.person != asked.request.person and task.state is TaskState.GO
+    wants_a_person = names_one or request.needs_human != asked.request.needs_human
+    return task.state is TaskState.EXPIRED or (wants_a_person and task.by is not Actor.PERSON)
+
+
+def _why_no_go(turn: Turn, asked: CheckIn | None) -> str | None:
+    if not asked:
+        return "it was not asked"
+    task = asked.task_at(turn.now) or Task("", TaskState.WAITING)
+    if task.state is not TaskState.GO:
+        return f"its answer is “{task.state}”"
+    is_in_doubt = task.provisional and asked.exchange.failures
+    return "it cannot be asked whether its go still stands" if is_in_doubt else None
+
+
+def _by_owner(turn: Turn, task: str, span: Span, *, go: bool) -> Task:
+    if not go:  # like a deleted row, so that no rule takes that time when it comes by iTIP
+        turn.thread = replace(turn.thread, withdrawn=(*turn.thread.withdrawn, span))
+        return Task(task, TaskState.HOLD, by=Actor.PERSON)
+    if _is_free_to_the_owner(turn, span):
+        return Task(task, TaskState.GO, by=Actor.PERSON)
+    tell_owner(turn, News.CANNOT_BE_DONE, f"{turn.when(span)} is not free, so I have said hold.")
+    return Task(task, TaskState.HOLD)
+
+
 def _by_rule(turn: Turn, task: str, request: CheckInRequest, obstacle: Obstacle | None) -> Task:
-    if request.needs_human:
+    if request.needs_human or not authority.may(turn, Tier.OFFER):
         return Task(task, TaskState.WAITING)
     if obstacle is Obstacle.TAKEN:
         return Task(task, TaskState.HOLD)
     if obstacle is None and authority.may(turn, Tier.MANAGE) and not turn.thread.has_several:
         return Task(task, TaskState.GO, provisional=request.person is not None)
     return Task(task, TaskState.WAITING)
+
+
+def _is_free_to_the_owner(turn: Turn, span: Span) -> bool:
+    """The move will have a person's yes, which needs no buffer."""
+    with_yes = Turn(turn.thread, turn.facts)
+    with_yes.approved = True
+    return is_free(with_yes, span)
+
+
+def _spoken_for(turn: Turn, name: str) -> Person | None:
+    peers = [peer for peer in turn.rules.peers if peer.name == name]
+    theirs = (guest for guest in turn.thread.attending for peer in peers if peer.speaks_for(guest.address))
+    return next((guest.person for guest in theirs), None)
 
 
 def _peers_on(turn: Turn) -> list[Peer]:

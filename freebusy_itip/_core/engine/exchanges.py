@@ -1,5 +1,6 @@
 """Calling a peer about one task, and calling again while it has no answer."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -9,18 +10,21 @@ from freebusy_itip._core.model.peers import (
     CallPeer,
     Enquiry,
     Exchange,
+    PeerAnswered,
     PeerMessage,
     Task,
     Withdrawal,
 )
+from freebusy_itip._core.model.thread import Guest
 
 MOST_FAILURES = 3
 _SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=1)
+_NOT_THEIRS = CallFailed("the settings no longer name it for this guest", may_pass=False)
 
 
 def call(turn: Turn, exchange: Exchange, message: PeerMessage) -> Exchange:
     made = CallPeer(exchange.peer, turn.new_id(), message, exchange.task.id if exchange.task else None)
-    turn.calls.append(made)
+    _make(turn, made)
     return replace(exchange, call=made, call_again=None)
 
 
@@ -28,7 +32,7 @@ def call_again(turn: Turn, exchange: Exchange) -> Exchange:
     """A call that failed may have arrived, so it is repeated under the same id."""
     if not (exchange.failures and exchange.call):
         return call(turn, exchange, Enquiry())
-    turn.calls.append(exchange.call)
+    _make(turn, exchange.call)
     return replace(exchange, call_again=None)
 
 
@@ -50,3 +54,19 @@ def withdraw(turn: Turn, exchange: Exchange) -> Exchange:
     if exchange.task and exchange.task.is_open:
         return call(turn, exchange, Withdrawal())
     return replace(exchange, call_again=None)
+
+
+def _make(turn: Turn, made: CallPeer) -> None:
+    """The settings or the guests may have changed since the task began."""
+    if isinstance(made.message, Withdrawal):
+        if _is_set_for(turn, made.peer, turn.thread.guests):
+            turn.calls.append(made)
+    elif _is_set_for(turn, made.peer, turn.thread.attending):
+        turn.calls.append(made)
+    else:
+        turn.then(PeerAnswered(made, _NOT_THEIRS))
+
+
+def _is_set_for(turn: Turn, name: str, guests: Sequence[Guest]) -> bool:
+    peers = filter(None, (turn.rules.peer_to_call(guest.address) for guest in guests))
+    return any(peer.name == name for peer in peers)

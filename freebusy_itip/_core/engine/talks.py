@@ -8,7 +8,7 @@ from freebusy_itip._core.engine.holds import hold_only
 from freebusy_itip._core.engine.post import drop_decision
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.booking import Side
-from freebusy_itip._core.model.peers import Exchange, Proposal, Talks, Task, TaskState
+from freebusy_itip._core.model.peers import Exchange, Proposal, Talks, Task, TaskState, Withdrawal
 from freebusy_itip._core.model.people import Actor
 from freebusy_itip._core.model.spans import Span
 
@@ -43,32 +43,37 @@ def rule_out(turn: Turn, spans: Sequence[Span]) -> None:
     turn.set_guest(replace(guest, refused=(*guest.refused, *spans)))
 
 
-def end(turn: Turn, state: TaskState = TaskState.REFUSED, by: Actor = Actor.RULE) -> None:
-    """From here on the guest is written to. `state` is what a peer that called us is told."""
+def end(turn: Turn, by: Actor = Actor.RULE) -> None:
+    """From here on the guest is written to."""
     if not (talks := turn.thread.talks) or talks.is_over:
         return
+    if turn.thread.search and not turn.search.last_mail:  # the guest's silence is counted from here
+        turn.set_search(replace(turn.search, last_mail=turn.now))
     if talks.we_are is Side.ORGANIZER:
         set_talks(turn, replace(talks, exchange=exchanges.withdraw(turn, talks.exchange), is_over=True))
     else:
-        _answer(turn, talks, state, (), by)
+        answer(turn, talks, TaskState.REFUSED, (), by)
 
 
 def conclude(turn: Turn, by: Actor) -> None:
     """At the end of every step, so that no path through the engine leaves a peer without its answer."""
     thread, talks = turn.thread, turn.thread.talks
-    if not talks or talks.is_over:
+    if not talks:
         return
-    if not thread.open_talks or not thread.search or thread.open_invitation:
+    if talks.is_over:
+        if talks.accepted and not (thread.booking or thread.hold_over(talks.accepted[0])):
+            _take_back_acceptance(turn, talks, by)
+    elif not thread.open_talks or not thread.search or thread.open_invitation or thread.offers:
         end(turn, by=by)
     elif talks.we_are is Side.ORGANIZER:
         if thread.expected:
             end(turn)
     elif thread.expected:
-        _answer(turn, talks, TaskState.ACCEPTED, (thread.expected.span,), by)
+        answer(turn, talks, TaskState.ACCEPTED, (thread.expected.span,), by)
     elif thread.decision or thread.search.stalled_since:
-        _answer(turn, talks, TaskState.WAITING, (), Actor.RULE)
+        answer(turn, talks, TaskState.WAITING, (), Actor.RULE)
     elif thread.holds:
-        _answer(turn, talks, TaskState.COUNTERED, tuple(hold.span for hold in thread.holds), by)
+        answer(turn, talks, TaskState.COUNTERED, tuple(hold.span for hold in thread.holds), by)
     else:
         bookings.close(turn)
         end(turn, by=by)
@@ -78,10 +83,21 @@ def set_talks(turn: Turn, talks: Talks) -> None:
     turn.thread = replace(turn.thread, talks=talks)
 
 
-def _answer(turn: Turn, talks: Talks, state: TaskState, spans: tuple[Span, ...], by: Actor) -> None:
+def answer(turn: Turn, talks: Talks, state: TaskState, spans: tuple[Span, ...], by: Actor) -> None:
     before = talks.exchange.task
     assert before
     if (before.state, before.spans) != (state, spans):
         task = Task(before.id, state, spans, by)
         turn.record(f"The answer to {talks.exchange.peer}'s assistant is now: {state}.")
         set_talks(turn, replace(talks, exchange=replace(talks.exchange, task=task), is_over=not task.is_open))
+
+
+def _take_back_acceptance(turn: Turn, talks: Talks, by: Actor) -> None:
+    """Or an organizer would book a time that is not held, or an attendee wait for an invitation in vain."""
+    if talks.we_are is Side.ATTENDEE:
+        answer(turn, talks, TaskState.REFUSED, (), by)
+        return
+    exchange = exchanges.call(turn, talks.exchange, Withdrawal())
+    assert exchange.task
+    withdrawn = Task(exchange.task.id, TaskState.WITHDRAWN, by=by)
+    set_talks(turn, replace(talks, exchange=replace(exchange, task=withdrawn)))

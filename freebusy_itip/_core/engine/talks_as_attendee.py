@@ -12,9 +12,10 @@ from freebusy_itip._core.engine.speakers import add_guests
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.booking import Side
 from freebusy_itip._core.model.peers import MOST_ROUNDS, Exchange, PeerCalls, Proposal, Talks, Task, TaskState
+from freebusy_itip._core.model.people import Actor
 from freebusy_itip._core.model.questions import AnswerPeer, MakeOffer, Reason
 from freebusy_itip._core.model.rules import Tier
-from freebusy_itip._core.model.thread import Occasion, Search
+from freebusy_itip._core.model.thread import Occasion, Search, Thread
 
 
 def on_proposal(turn: Turn, call: PeerCalls, proposal: Proposal) -> None:
@@ -40,10 +41,16 @@ def on_introduced(turn: Turn) -> None:
         offer(turn, Occasion.FIRST)
 
 
+def can_be_withdrawn(thread: Thread) -> bool:
+    """Once the invitation has come, only iTIP changes anything."""
+    is_awaited = thread.talks and thread.talks.accepted and thread.expected and not thread.invitations
+    return bool(thread.open_talks or is_awaited)
+
+
 def on_withdrawal(turn: Turn, call: PeerCalls) -> None:
-    if turn.thread.open_talks:
+    if turn.thread.talks and can_be_withdrawn(turn.thread):
         turn.record(f"{call.peer}'s assistant withdrew its proposal.")
-        talks.end(turn, TaskState.WITHDRAWN)
+        talks.answer(turn, turn.thread.talks, TaskState.WITHDRAWN, (), Actor.RULE)
         bookings.close(turn)
 
 
@@ -73,8 +80,9 @@ def _answer(turn: Turn) -> None:
     length = theirs.proposed[0].length
     if is_short := authority.may_last(turn, length):
         turn.thread = replace(turn.thread, length=length)
+    is_ruled_out = not is_short and bool(turn.thread.wishes.minutes)  # the owner has said how long
     fitting = {span: None for span, obstacle in obstacles(turn, theirs.proposed).items() if obstacle is None}
-    if take_first(turn, fitting, who):
+    if not is_ruled_out and take_first(turn, fitting, who):
         return
     talks.rule_out(turn, [hold.span for hold in turn.thread.holds])
     if theirs.rounds >= MOST_ROUNDS:
@@ -82,7 +90,7 @@ def _answer(turn: Turn) -> None:
         release_holds(turn)
         turn.thread = replace(turn.thread, they_invite=False)
         ask_owner(turn, Reason.THREE_ROUNDS, MakeOffer())
-    elif is_short:
+    elif is_short or is_ruled_out:
         offer(turn, Occasion.FIRST)
     else:
         minutes = length // timedelta(minutes=1)

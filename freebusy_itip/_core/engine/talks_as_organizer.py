@@ -1,14 +1,16 @@
 """What a peer answers to the times that we proposed. Where talks fail, mail takes over."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from freebusy_itip._core.engine import exchanges, talks
 from freebusy_itip._core.engine.agreement import obstacles, take_first
 from freebusy_itip._core.engine.holds import release_holds
-from freebusy_itip._core.engine.offers import offer_if_allowed
+from freebusy_itip._core.engine.offers import offer_if_allowed, offer_slots, still_offerable
 from freebusy_itip._core.engine.post import ask_owner
+from freebusy_itip._core.engine.slot_search import find_slots
 from freebusy_itip._core.engine.turn import Turn
-from freebusy_itip._core.model.peers import MOST_ROUNDS, CallFailed, Talks, Task, TaskState
+from freebusy_itip._core.model.peers import MOST_ROUNDS, CallFailed, Proposal, Talks, Task, TaskState
 from freebusy_itip._core.model.questions import MakeOffer, Reason
 from freebusy_itip._core.model.thread import Occasion
 
@@ -40,10 +42,12 @@ def on_woke(turn: Turn) -> None:
     ours = turn.thread.open_talks
     if not (ours and ours.exchange.call_again):
         return
-    if {hold.span for hold in turn.thread.holds} != set(ours.proposed):
+    held, exchange = {hold.span for hold in turn.thread.holds}, ours.exchange
+    proposes_again = exchange.failures and exchange.call and isinstance(exchange.call.message, Proposal)
+    if not held or (proposes_again and held != set(ours.proposed)):
         _turn_to_mail(turn, "it did not answer while the times were held")
-    elif exchanges.is_due(turn, ours.exchange):
-        talks.set_talks(turn, replace(ours, exchange=exchanges.call_again(turn, ours.exchange)))
+    elif exchanges.is_due(turn, exchange):
+        talks.set_talks(turn, replace(ours, exchange=exchanges.call_again(turn, exchange)))
 
 
 def _on_accepted(turn: Turn, ours: Talks, task: Task) -> None:
@@ -57,7 +61,10 @@ def _on_accepted(turn: Turn, ours: Talks, task: Task) -> None:
 
 def _on_countered(turn: Turn, ours: Talks, task: Task) -> None:
     talks.set_talks(turn, ours)
-    theirs = obstacles(turn, [span for span in task.spans if span.length == turn.length])
+    if other := next((span.length for span in task.spans if span.length != turn.length), None):
+        _turn_to_mail(turn, f"it wants a meeting of {other // timedelta(minutes=1)} minutes")
+        return
+    theirs = obstacles(turn, task.spans)
     if fitting := next((span for span, obstacle in theirs.items() if obstacle is None), None):
         talks.put_forward(turn, ours, [fitting])
     else:
@@ -68,4 +75,8 @@ def _on_countered(turn: Turn, ours: Talks, task: Task) -> None:
 def _turn_to_mail(turn: Turn, why: str) -> None:
     turn.record(f"Left the guest's assistant, and turned to mail: {why.rstrip('.')}.")
     talks.end(turn)
-    offer_if_allowed(turn, Occasion.FIRST)
+    held = [hold.span for hold in turn.thread.holds]
+    if held and not find_slots(turn).slots and (approved := still_offerable(turn, held)):
+        offer_slots(turn, approved, Occasion.FIRST)  # nothing fits, and the owner has said yes to these
+    else:
+        offer_if_allowed(turn, Occasion.FIRST)

@@ -134,6 +134,11 @@ class Talks:
     proposed: tuple[Span, ...] = ()  # by the organizer, in the latest round
     is_over: bool = False
 
+    @property
+    def accepted(self) -> tuple[Span, ...]:
+        task = self.exchange.task
+        return task.spans if task and task.state is TaskState.ACCEPTED else ()
+
 
 @dataclass(frozen=True, slots=True)
 class CheckIn:
@@ -150,12 +155,15 @@ class CheckIn:
         return self.exchange.since + CHECK_IN_LASTS
 
     def task_at(self, now: datetime) -> Task | None:
-        """When time is up, silence has expired, and a go that nobody overruled stands."""
+        """When time is up, silence has expired, and a go that nobody overruled stands.
+
+        Only the side that was asked knows that nobody did, so our own check-in waits for its word.
+        """
         task = self.exchange.task
         if now < self.due or (task and not task.is_open):
             return task
         if task and task.provisional:
-            return replace(task, provisional=False)
+            return replace(task, provisional=self.is_ours)
         return Task(task.id if task else "", TaskState.EXPIRED)
 
     def is_about(self, booked: Span | None, span: Span, now: datetime) -> bool:
