@@ -92,6 +92,7 @@ class Attendance:
         me, last = self._me, self._me.last_reply
         if mail is not self._invitation:
             return
+        coming = [span for span in last.meant if span.start > self._town.now]
         if self.is_content:
             if me.chance.random() < 0.75:
                 self._answer(mail, "ACCEPTED")
@@ -100,9 +101,14 @@ class Attendance:
                     Reply(me.mind.voice.say("thanks"), "only thanks", tuple(me.meant), is_vague=True), mail
                 )
             self._plan_sequel(mail)
-        elif last.meant and not last.is_vague and not self._case.meeting.is_group:
+        elif self._case.meeting.is_group or me.has_given_up:
+            self._decline(mail)
+        elif better := coming or me.mind.favourites(self._town.now, 1):
             self._want_change(mail)
-            me.write(me.mind.restatement(last.meant[0], "wrong_time"), mail)
+            me.write(
+                me.mind.restatement(better[0], "wrong_time" if coming and not last.is_vague else "move_to"),
+                mail,
+            )
         else:
             self._decline(mail)
 

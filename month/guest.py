@@ -68,6 +68,8 @@ class Guest:
             self.me.write(Reply(self._mind.voice.say("decline"), "does not want to meet"), mail)
         elif self.me.has_given_up:
             self.me.write(Reply(self._mind.voice.say("cancel"), "still wants it off"), mail)
+        elif self._attendance.is_content and not self._case.meeting.is_group:
+            self.me.write(Reply(self._mind.voice.say("keep"), "wants no change", is_vague=True), mail)
         elif understanding.rows_in(mail.text):
             self._answer_offer(mail, self._rows)
         else:
@@ -97,9 +99,7 @@ class Guest:
         if asked is not Asked.WHAT_THEY_MEANT:
             act = "zone_answer" if asked is Asked.WHICH_ZONE else "zone_spelled_out"
             self.me.write(replace(self._mind.zone(act), meant=last.meant, is_vague=last.is_vague), mail)
-        elif self._attendance.is_content:
-            self.me.write(Reply(self._mind.voice.say("thanks"), "wants no change", last.meant), mail)
-        elif last.meant and not last.is_vague:
+        elif last.meant and not last.is_vague and last.meant[0].start > self._town.now:
             self.me.write(self._mind.restatement(last.meant[0]), mail)
         else:
             self.me.write(self._mind.proposal(self._town.now), mail)
@@ -107,15 +107,12 @@ class Guest:
     def _answer_offer(self, mail: Mail, rows: Sequence[Row]) -> None:
         mind, is_first = self._mind, self._answers == 1
         workable = sorted(mind.workable(rows, self._town.now), key=lambda row: row.span not in self.me.meant)
-        if self._attendance.is_content and not self._case.meeting.is_group:
-            self.me.write(Reply(mind.voice.say("thanks"), "wants no change", self.me.last_reply.meant), mail)
-            return
         if workable and self._acts_on(workable[0], rows, mail):
             return
         reply = self._reply_to(rows, workable, is_first)
         if mind.is_foreign(rows[0]) or understanding.asks_for_zone(mail.text):
             reply = mind.with_zone(reply, "helper.zone" if self._role.helper else "zone_aside")
-        before = mind.voice.say("ramble") if self._plot is Plot.RAMBLES and self._answers < 3 else ""
+        before = mind.voice.say("ramble") if self._plot is Plot.RAMBLES and is_first else ""
         asks = self._plot is Plot.ASKS and bool(workable) and not self.me.has_side_question
         self.me.has_side_question |= asks
         reply = replace(reply, gist=f"{reply.gist}; has a question for the owner") if asks else reply

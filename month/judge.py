@@ -61,14 +61,14 @@ def _is_for(case: Case, event: Written) -> bool:
 
 def _of_landing(case: Case, landing: Landing) -> Found:
     span, when = landing.span, shown(landing.span.start)
-    if landing.guest not in case.excused or not any(word <= landing.at for word in case.owners_words):
-        if span.start not in {one.start for one in landing.meant}:
+    if landing.guest not in case.excused or not case.had_word(landing.at):
+        if not landing.is_meant:
             yield Wrong.NOT_MEANT, f"{when}, where {landing.guest} meant {_listed(sorted(landing.meant)[:3])}"
         elif not landing.can_make:
             yield Wrong.CANNOT_MAKE, f"{when}, for {landing.guest}"
     if not is_clear(span, landing.owner_busy):
         yield Wrong.CLASH, f"{when} was taken on the owner's calendar"
-    if not any(word <= landing.at for word in case.owners_words):
+    if not case.had_word(landing.at):
         wish = case.meeting.wish
         if not is_within(span, OFFICE_HOURS, PACIFIC) or span.length != timedelta(minutes=wish.minutes):
             yield (

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email import message_from_bytes, policy
+from email.header import decode_header, make_header
 from email.message import EmailMessage
-from email.utils import format_datetime, formataddr
+from email.utils import format_datetime, formataddr, getaddresses, parsedate_to_datetime
 from hashlib import sha256
 from html import escape
 
@@ -23,25 +24,25 @@ _BAR = 'style="margin:0 0 0 .8ex;border-left:1px solid #ccc;padding-left:1ex"'
 class Mail:
     def __init__(self, raw: bytes, words: str | None = None) -> None:
         """`words` are the sender's own, where the simulation wrote them."""
-        self.raw, self.message = raw, message_from_bytes(raw, policy=policy.default)
-        self.subject, self.sent = str(self.message["Subject"]), self.message["Date"].datetime
-        self.text, self.html = self._body("plain"), self._body("html")
+        self.raw, self._message = raw, message_from_bytes(raw)  # the old policy is several times as fast
+        self.subject, self.sent = self["Subject"], parsedate_to_datetime(self["Date"])
+        self.text, self.html = self._body("text/plain"), self._body("text/html")
         self.words = self.text if words is None else words
         (self.sender,), self.to, self.cc = (self._addresses(name) for name in ("From", "To", "Cc"))
-        parts = [part for part in self.message.walk() if part.get_content_type() == "text/calendar"]
-        calendar = icalendar.Calendar.from_ical(parts[0].get_content()) if parts else None
+        calendar = icalendar.Calendar.from_ical(ical) if (ical := self._body("text/calendar")) else None
         self.method = str(calendar["METHOD"]) if calendar else None
         self.event = calendar.events[0] if calendar else None
 
     def __getitem__(self, header: str) -> str:
-        return str(self.message.get(header, ""))
+        unfolded = " ".join(self._message.get(header, "").split())
+        return str(make_header(decode_header(unfolded)))
 
     def _body(self, kind: str) -> str:
-        part = self.message.get_body((kind,))
-        return part.get_content().replace("\r\n", "\n") if part else ""
+        parts = (part for part in self._message.walk() if part.get_content_type() == kind)
+        return next((part.get_payload(decode=True).decode().replace("\r\n", "\n") for part in parts), "")
 
     def _addresses(self, header: str) -> list[str]:
-        return [one.addr_spec for one in self.message[header].addresses] if header in self.message else []
+        return [address for _, address in getaddresses(self._message.get_all(header, []))]
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,8 @@ from month.voice import Voice
 
 _BEARABLE_HOURS = (6.0, 21.0)
 _MOST_ANSWERS = 6
-_LOOKS_AT_THE_THREAD = {"not_scheduling", "not_understood", "unclear_wish", "reopened", "refused"}
+_LOOKS_AT_THE_THREAD = {"not_scheduling", "not_understood", "two_rounds", "unclear_wish", "refused"}
+_ABOUT_A_CHANGE = {"move", "rescheduling", "cancellation"}
 _GOES_ON_WITHOUT = {"without", "dropped_out"}
 
 
@@ -122,6 +123,8 @@ class Owner:
     def _decide(self, note: Mail, kind: str) -> tuple[str, dict[str, object]]:
         if kind == "silence" or len(self._answered) == _MOST_ANSWERS:
             return "decline", {}
+        if kind in _ABOUT_A_CHANGE and not self._case.change_asked:
+            return "decline", {}  # the words that the note quotes ask for none
         if kind in _LOOKS_AT_THE_THREAD and (order := self._from_the_thread(kind)):
             return order
         approval = note.text.partition("approve:")[2].partition("\n")[0]

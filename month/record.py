@@ -26,6 +26,10 @@ class Landing:
     can_make: bool
     owner_busy: tuple[Span, ...]  # her own events, and her other meetings
 
+    @property
+    def is_meant(self) -> bool:
+        return any(span.start == self.span.start for span in self.meant)
+
 
 @dataclass(frozen=True, slots=True)
 class Question:
@@ -71,7 +75,11 @@ class Case:
 
     @property
     def is_booked_alone(self) -> bool:
-        return self.booked_at is not None and all(word > self.booked_at for word in self.owners_words)
+        """A time that the guest did not mean is no success."""
+        return bool(self.landings) and self.landings[0].is_meant and not self.had_word(self.landings[0].at)
+
+    def had_word(self, by: datetime) -> bool:
+        return any(word <= by for word in self.owners_words)
 
     def is_named_in(self, text: str) -> bool:
         return any(person.name in text or person.address in text for person in self.meeting.people)

@@ -1,6 +1,6 @@
 """What a guest makes of a question or an offer, given their own calendar, and how they put it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from random import Random
@@ -28,6 +28,7 @@ class Mind:
     def __init__(self, meeting: Meeting, role: Role, voice: Voice, chance: Random) -> None:
         self.voice, self.diary, self.minutes = voice, role.diary, meeting.wish.minutes
         self.has_told_zone = False
+        self._proposed: set[Span] = set()
         self.is_forgetful = chance.random() < (0.5 if role.person.place is HOME else 0.25)
         self._meeting, self._role, self._chance, self._zone = meeting, role, chance, role.person.place.zone
 
@@ -74,17 +75,22 @@ class Mind:
         return Reply(words, f"can do {', '.join(yes)} and no other", tuple(row.span for row in workable))
 
     def refusal(self, rows: Sequence[Row], now: datetime) -> Reply:
-        """No row works."""
-        say, luck = self.voice.say, self._chance.random()
-        is_night = sum(not is_within(row.span, self.diary.hours, self._zone) for row in rows) * 2 > len(rows)
-        if self.is_foreign(rows[0]) and is_night and luck < 0.55:
+        """No row works. Whoever is offered the middle of their night says where they are, or names a time."""
+        outside = sum(not is_within(row.span, self.diary.hours, self._zone) for row in rows)
+        is_night = self.is_foreign(rows[0]) and outside * 2 > len(rows)
+        if is_night and self._chance.random() < 0.55:
             return self.zone("zone_only", "states their zone, and wants times that suit it")
         luck, free = self._chance.random(), self.openings(now)
         if luck < 0.6 or not free:
             return self.proposal(now)
+        self.is_forgetful &= not is_night
+        none = Reply(self.voice.say("none"), "can make none of these")
         if luck < 0.8:
-            return Reply(say("none"), "can make none of these")
-        return self._wish(free, rows, now)
+            return none
+        wish, fits = self._wish(self._chance.choice(free), rows, now)
+        # A wish that one of the rows seems to meet is clear only if they also turn the rows down.
+        words = f"{none.words}\n{wish.words}" if any(fits(row.span) for row in rows) else wish.words
+        return replace(wish, words=words, meant=tuple(filter(fits, free)), is_vague=True)
 
     def proposal(self, now: datetime, one: str = "propose", several: str = "propose_several") -> Reply:
         if not (spans := self.favourites(now, self._chance.choice((1, 2, 2, 3)) if several else 1)):
@@ -135,35 +141,33 @@ class Mind:
         return [span for span in slots(days, self.minutes, hours, step) if self.diary.allows(span)]
 
     def favourites(self, now: datetime, most: int) -> list[Span]:
-        """On different days, and before the owner's hours if they must."""
+        """On different days, new if they can be, and before the owner's hours if they must."""
         free = [] if self._role.plot is Plot.EARLY else self.openings(now, step=30)
         free = free or self.openings(now, _BEFORE_HOURS, step=30)
+        free = [span for span in free if span not in self._proposed] or free
         self._chance.shuffle(free)
         free.sort(key=lambda span: is_within(span, OFFICE_HOURS, self._zone))
         by_day = list({day_of(span.start): span for span in free}.values())
-        return sorted(self._chance.sample(by_day, min(most, len(by_day))))
+        chosen = sorted(self._chance.sample(by_day, min(most, len(by_day))))
+        self._proposed.update(chosen)
+        return chosen
 
-    def _wish(self, free: Sequence[Span], rows: Sequence[Row], now: datetime) -> Reply:
-        liked, luck = self._chance.choice(free).start.astimezone(self._zone), self._chance.random()
-        later = [span for span in free if day_of(span.start) > day_of(rows[-1].span.start)]
-        if luck < 0.2 and later:
-            return Reply(self.voice.say("wish_later"), "wants later days", tuple(later), is_vague=True)
+    def _wish(self, liked: Span, rows: Sequence[Row], now: datetime) -> tuple[Reply, Callable[[Span], bool]]:
+        """With the test of whether a time meets it."""
+        say, luck, last = self.voice.say, self._chance.random(), day_of(rows[-1].span.start)
+        if luck < 0.2 and day_of(liked.start) > last:
+            return Reply(say("wish_later"), "wants later days"), lambda span: day_of(span.start) > last
         if luck < 0.6:
-            part = self.voice.say("part_early" if liked.hour < 12 else "part_late")
-            fit = [
-                span for span in free if (span.start.astimezone(self._zone).hour < 12) == (liked.hour < 12)
-            ]
-            return Reply(
-                self.voice.say("wish_part", part=part), f"wants {part}, their time", tuple(fit), is_vague=True
-            )
-        day = self.voice.day(liked.date(), is_plain=1 < (liked.date() - day_of(now, self._zone)).days < 6)
-        fit = [span for span in free if day_of(span.start, self._zone) == liked.date()]
-        return Reply(
-            self.voice.say("wish_day", day=day),
-            f"wants {liked:%a %d %b}, their time",
-            tuple(fit),
-            is_vague=True,
-        )
+            part = say("part_early" if self._is_morning(liked) else "part_late")
+            reply = Reply(say("wish_part", part=part), f"wants {part}, their time")
+            return reply, lambda span: self._is_morning(span) == self._is_morning(liked)
+        day = day_of(liked.start, self._zone)
+        named = self.voice.day(day, is_plain=1 < (day - day_of(now, self._zone)).days < 6)
+        reply = Reply(say("wish_day", day=named), f"wants {day:%a %d %b}, their time")
+        return reply, lambda span: day_of(span.start, self._zone) == day
+
+    def _is_morning(self, span: Span) -> bool:
+        return span.start.astimezone(self._zone).hour < 12
 
     def _has_own_weekday(self, row: Row, rows: Sequence[Row]) -> bool:
         days = [one.span.start.astimezone(one.zone).weekday() for one in rows]

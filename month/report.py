@@ -26,6 +26,8 @@ def mails_to_guest(case: Case) -> int:
 def outcome(case: Case) -> str:
     if case.is_booked_alone:
         return "booked alone"
+    if case.booked_at and not case.had_word(case.booked_at):
+        return "booked for a time that the guest did not mean"
     asked = [one.kind for one in case.questions if not case.booked_at or one.at <= case.booked_at]
     questions = f"the owner was asked: {', '.join(asked)}" if asked else "the owner was not asked"
     return f"{'booked with her help' if case.booked_at else 'not booked'}; {questions}"

@@ -23,7 +23,7 @@ def _story(case: Case, findings: Sequence[Finding]) -> Iterator[str]:
     yield f"Meeting {meeting.number}: {meeting.plot}; {meeting.sequel}"
     for role in meeting.roles:
         person, (early, late) = role.person, role.diary.hours
-        yield f"Guest: {person.name}, {person.place.city}, takes calls from {early:g} to {late:g}, {person.app}"
+        yield f"Guest: {person.name}, {person.place.city}, takes calls {early:g} to {late:g}, {person.app}"
     allowed = f"no, {case.excluded}" if case.excluded else f"yes, {case.openings} starts suited all at the cc"
     yield f"May be booked alone: {allowed}"
     yield f"Outcome: {outcome(case)}"
