@@ -24,6 +24,8 @@ from freebusy_itip._core.engine.decide import decide, decide_refused, undo
 from freebusy_itip._core.engine.facts import Facts, Step
 from freebusy_itip._core.engine.gate import Gate, Refusal
 from freebusy_itip._core.engine.turn import Turn, coming_times
+from freebusy_itip._core.itip.calendar_copy import read_event
+from freebusy_itip._core.model.booking import Elsewhere
 from freebusy_itip._core.model.effects import (
     DeleteEvent,
     Effect,
@@ -127,13 +129,22 @@ class Steps:
             try:
                 return think()
             except NeedCopy as need:
-                busy.copies[need.uid] = calendars.locate(need.uid)
+                busy.copies[need.uid] = self._copy_of(thread, need.uid)
             except NeedTheirBusy as need:
                 found = calendars.busy_of(need.addresses, need.span, facts.now)
                 busy.theirs |= {(address, need.span): spans for address, spans in found.items()}
             except NeedBusy as need:
                 copies = [*busy.copies.values(), thread.booking and thread.booking.elsewhere]
                 busy.fetched.append(self._fetch(need, [copy.calendar for copy in copies if copy]))
+
+    def _copy_of(self, thread: Thread, uid: str) -> Elsewhere | None:
+        """A meeting that took place keeps our event, which is still ours if its organizer uses it again."""
+        calendars = self._place.calendars
+        if thread.invitation(uid) and uid not in thread.event_uids and (stored := calendars.read(uid)):
+            mark = read_event(stored.ical, self._place.rules.zone).mark
+            if mark and mark.thread == thread.id:
+                return None
+        return calendars.locate(uid)
 
     def _fetch(self, need: NeedBusy, also_in: list[str]) -> Fetched:
         calendars = self._place.calendars

@@ -199,6 +199,15 @@ def test_a_peer_that_leaves_the_settings_is_not_called_again(pair):
     assert (pair.dana.waiting(), move(pair.dana).status) == ([], "done")
 
 
+@pytest.mark.parametrize("change", ["move", "cancel"])
+def test_the_question_goes_with_the_meeting_that_it_is_about(pair, change):
+    manages(pair)
+    check_in(pair.dana, person=LUKAS)
+    move(pair.dana) if change == "move" else pair.dana.desk.cancel(pair.dana.thread)
+    pair.relay()
+    assert pair.lukas.waiting() == []
+
+
 def test_of_several_guests_the_one_who_asks_is_named(pair):
     desk = pair.dana.desk
     with desk.lock():

@@ -53,6 +53,12 @@ def test_a_peer_learns_nothing_of_the_guest_who_takes_its_owners_place(pair):
     assert (len(pair.dana.sent_to(PRIYA)[0].rows), pair.lukas.waiting()) == (3, [])
 
 
+def test_a_guest_who_takes_the_organizers_place_is_written_to(pair):
+    task = door(pair).propose("m", None, proposal(jan(12, "3:00")))
+    swap(pair.lukas, DANA)
+    assert (standing(pair, task).state, len(pair.lukas.sent_to(PRIYA)[0].rows)) == ("refused", 3)
+
+
 def test_one_deleted_hold_does_not_end_the_talks(pair):
     lukas_is_asked(pair)
     delete_hold(pair, pair.dana, 2)

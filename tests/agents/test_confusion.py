@@ -6,7 +6,7 @@ from freebusy_itip._frontends.agents.table import call, preview
 from freebusy_itip._service.agent import PersonsAnswer
 from tests.agents.model import at, invited_by, trust, use, use_with
 from tests.plans.dinner import Dinner
-from tests.support.people import AGENT, DANA, LUKAS, PRIYA, SAM, jan
+from tests.support.people import AGENT, DANA, LUKAS, MUM, PRIYA, SAM, jan
 
 WHY = "A flight was moved"
 
@@ -120,3 +120,23 @@ def test_a_refusal_names_the_tool_that_fits_the_thread(office):
     assert named("schedule_cancel", request) == "schedule_resume"
     assert named("schedule_move", request, start=at(20, "11:00")) == "schedule_resume"
     assert named("schedule_rsvp", request, answer="accept") == "schedule_resume"
+
+
+def test_a_colleague_on_the_list_does_not_lift_a_relative_out_of_trial(office):
+    office.introduce(MUM)
+    office.configure({"groups.Family": {"tier": 0}, "allowlist": {LUKAS: 2}})
+    assert use(office, "schedule_book", guests=[LUKAS, MUM], start=at(20, "11:00"))["status"] == "waits"
+
+
+def test_a_note_on_a_stopped_order_says_what_it_was(fake_office):
+    fake_office.app.refuses_writes = True
+    use_with(fake_office, "schedule_book", yes=True, guests=SAM, start=at(13, "10:00"))
+    (note,) = fake_office.sent
+    assert (SAM in note.subject, "Wed 13 Jan, 10:00" in note.text) == (True, True)
+
+
+def test_a_note_on_a_meeting_without_a_title_names_the_guest(office):
+    use_with(office, "schedule_book", yes=True, guests=SAM, start=at(13, "10:00"))
+    use(office, "schedule_cancel", thread=office.thread, why=WHY)
+    office.wait(hours=2)
+    assert SAM in office.replies(DANA, office.sent[-1], "yes")[0].subject

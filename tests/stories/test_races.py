@@ -217,3 +217,16 @@ def test_an_invitation_that_waited_goes_although_its_guest_has_changed_zones(off
     office.wait(minutes=10)
     assert "America/New_York" in office.history()
     assert invited_for(office) == office.booked() != []
+
+
+def test_an_invitation_that_is_used_again_after_another_meeting_moves_its_old_event(office):
+    office.configure(tier=3)
+    offer = office.introduce()
+    office.deliver(office.invitation(BOOKED))
+    office.wait(days=4)
+    office.replies(LUKAS, offer, "Do you have time for another call?")
+    (offer,) = office.approve()
+    office.replies(LUKAS, offer, "A suits me.")
+    office.replies(LUKAS, offer, "I have to cancel, sorry.")
+    office.deliver(office.invitation(LATER, sequence=1))
+    assert office.booked() == [LATER]

@@ -51,7 +51,11 @@ def may(turn: Turn, needed: Tier) -> bool:
 def may_with_each(turn: Turn, needed: Tier) -> bool:
     """For an agent, which cannot bring a stranger in behind someone who is known."""
     alone = (replace(turn.thread, guests=(guest,)) for guest in turn.thread.attending)
-    tiers = [tier_of(thread, turn.rules, turn.facts.people) for thread in alone]
+    tiers = [
+        tier_of(replace(thread, group=group), turn.rules, turn.facts.people)
+        for thread in alone
+        for group in (thread.group, turn.rules.group_of(thread.guests[0].address).name)
+    ]
     return all(tier is not None and tier >= needed for tier in tiers)
 
 

@@ -106,6 +106,13 @@ def on_owners_answer(turn: Turn, action: SayGo, *, go: bool) -> None:
             _keep(turn, replace(asked, exchange=replace(asked.exchange, task=task)))
 
 
+def drop_void_questions(turn: Turn) -> None:
+    """Once the meeting has moved or gone, "may it move?" has no true answer."""
+    void = (one.exchange.task for one in turn.thread.check_ins if one.booked != turn.booked)
+    actions = [SayGo(task.id) for task in void if task]
+    drop_questions(turn, [asked for asked in turn.thread.questions if asked.action in actions])
+
+
 def _ask(turn: Turn, peer: Peer, booked: Span, request: CheckInRequest) -> None:
     """Asking again looks for the answer. A person can be brought into it later, but never left out."""
     asked = _find(turn, peer.name, request.span, ours=True)

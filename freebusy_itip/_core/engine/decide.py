@@ -22,7 +22,6 @@ from freebusy_itip._core.engine import (
     plans,
     reminders,
     self_test,
-    talks,
     tally,
 )
 from freebusy_itip._core.engine.facts import Facts, Step
@@ -83,7 +82,9 @@ def decide_refused(thread: Thread, inputs: Sequence[Input], why: str, facts: Fac
     """In place of a step that the gate or the calendar server would not allow."""
     turn = Turn(thread, facts)
     subjects = (given.subject for given in inputs if isinstance(given, told.HandOver | GuestSaid))
-    turn.thread = replace(thread, subject=thread.subject or next(subjects, ""))
+    ordered = [given for given in inputs if isinstance(given, AgentOrders | OwnerConfirms)]
+    subject = agent.subject_for(thread, ordered[0].order) if ordered else thread.subject
+    turn.thread = replace(thread, subject=subject or next(subjects, ""))
     clock.lapse(turn)
     if asked := next(
         (question for question in turn.thread.questions if question.reason is Reason.REFUSED), None
@@ -94,7 +95,8 @@ def decide_refused(thread: Thread, inputs: Sequence[Input], why: str, facts: Fac
         turn.set_question(replace(asked, action=retry))
         turn.record(f"Stopped again: {why}")
     else:
-        ask_owner(turn, Reason.REFUSED, Retry(tuple(inputs)), why)
+        agreed = (f"You had said yes to: {one.preview}" for one in ordered if isinstance(one, OwnerConfirms))
+        ask_owner(turn, Reason.REFUSED, Retry(tuple(inputs)), why, *agreed)
     step = _step(turn)
     # What was due is still due, and would be refused again at once.
     return replace(step, wake_at=step.wake_at and max(step.wake_at, facts.now + clock.RETRY_AFTER))
@@ -126,7 +128,7 @@ def _play(thread: Thread, inputs: Sequence[Input], facts: Facts, readers: Sequen
     # The gate lets no step delete an event that it has only just heard of. The next one is due at once.
     if not any(isinstance(given, told.Adopt) for given in inputs):
         clock.lapse(turn)
-    talks.conclude(
+    peers.conclude(
         turn, Actor.PERSON if any(isinstance(one, told.OwnerInput) for one in inputs) else Actor.RULE
     )
     drop_superseded_mail(turn, thread)

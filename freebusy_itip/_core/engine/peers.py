@@ -1,8 +1,9 @@
 """What comes from a peer belongs to the talks on a time, or to a check-in."""
 
-from freebusy_itip._core.engine import check_ins, talks_as_attendee, talks_as_organizer
+from freebusy_itip._core.engine import check_ins, talks, talks_as_attendee, talks_as_organizer
 from freebusy_itip._core.engine.turn import Turn
 from freebusy_itip._core.model.peers import CheckInRequest, PeerAnswered, PeerCalls, Proposal
+from freebusy_itip._core.model.people import Actor
 
 
 def on_call(turn: Turn, call: PeerCalls) -> None:
@@ -12,6 +13,11 @@ def on_call(turn: Turn, call: PeerCalls) -> None:
         check_ins.on_peers_request(turn, call, call.message)
     else:
         talks_as_attendee.on_withdrawal(turn, call)
+
+
+def conclude(turn: Turn, by: Actor) -> None:
+    talks.conclude(turn, by)
+    check_ins.drop_void_questions(turn)
 
 
 def on_answered(turn: Turn, answered: PeerAnswered) -> None:

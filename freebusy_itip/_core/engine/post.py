@@ -166,12 +166,17 @@ def _can_wait_for_the_evening(turn: Turn, meeting: Span) -> bool:
     return reminders.save_booked_notes and meeting.start >= Span.day(day, turn.rules.zone).end
 
 
+def _topic(turn: Turn) -> str:
+    thread = turn.thread
+    return thread.subject or (f"Meeting with {guest_names(turn)}" if thread.guests else "(no subject)")
+
+
 def _particulars(turn: Turn, who: Person | None, when: Span | None, booked: Span | None) -> Particulars:
     length = when.length if when else turn.length
     return Particulars(
         who=names.label(who) if who else guest_names(turn),
         address=who.address if who else "",
-        subject=turn.thread.subject or "(no subject)",
+        subject=_topic(turn),
         when=turn.when(when) if when else "",
         booked=turn.when(booked) if booked else "",
         minutes=length // timedelta(minutes=1),

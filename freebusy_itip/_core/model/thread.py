@@ -213,8 +213,9 @@ class Thread:
 
     @property
     def open_talks(self) -> Talks | None:
-        """A second guest ends them, since only mail reaches everyone."""
-        return self.talks if self.talks and not self.talks.is_over and len(self.attending) == 1 else None
+        """Any guest but the first ends them, since only mail reaches everyone."""
+        is_open = self.talks and not self.talks.is_over and self.attending == self.guests[:1]
+        return self.talks if is_open else None
 
     @property
     def decision(self) -> Question | None:
