@@ -4,7 +4,7 @@ SEEDS ?= 200
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 8 --dist worksteal
 
-.PHONY: demo play test test-slow test-real-servers test-install simulate bench lint constraints clean
+.PHONY: demo play test test-slow test-real-servers test-install simulate month bench lint constraints clean
 
 demo: .venv/has-demo
 	$(BIN)/freebusy demo
@@ -20,6 +20,9 @@ test-slow: .venv/has-test
 
 simulate: .venv/has-test
 	FREEBUSY_SEEDS=$(SEEDS) $(PYTEST) tests/simulation
+
+month: .venv/has-test
+	$(BIN)/python -m month
 
 bench: .venv/has-test
 	$(BIN)/python -m benchmarks

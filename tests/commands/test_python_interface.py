@@ -27,7 +27,7 @@ def test_the_public_names_are_these_and_no_others():
     names = {"Assistant", "Waiting", "FreebusyError", "BadInput", "BadSettings", "TryLater"}
     assert set(freebusy_itip.__all__) == public(freebusy_itip) == names
     assert public(Assistant) == {"open", "deliver", "tick", "waiting", "approve", "decline", "export"}
-    assert public(Waiting) == {"thread", "reason", "replies", "due"}
+    assert public(Waiting) == {"thread", "reason", "replies", "due", "question"}
 
 
 def test_a_program_takes_a_stranger_from_the_first_mail_to_the_booking(office, assistant):

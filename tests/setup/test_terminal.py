@@ -53,6 +53,13 @@ class Terminal:
             self.screen += more.decode().replace("\r", "")
         self._read_to = found + len(text)
 
+    def interrupt(self):
+        """Python misses a Ctrl-C that comes between its prompt and its read, so press it again."""
+        for _ in range(3):
+            self.process.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(5)
+
     def answers(self, **answers):
         for key, text in answers.items():
             self.shows(f"\n{key}")
@@ -92,7 +99,7 @@ def test_from_no_settings_to_a_first_held_offer(
         terminal.answers(calendar_secret="CALDAV_PASSWORD", mail_user="dana", mail_secret="MAIL_PASSWORD")
         terminal.answers(aliases="", name="Dana Whitfield", zone="PST")
         terminal.shows("\nzone")
-        terminal.process.send_signal(signal.SIGINT)
+        terminal.interrupt()
         terminal.shows("Your answers are kept")
         assert terminal.process.wait() == 130
     assert not path.exists()
