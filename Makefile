@@ -16,7 +16,7 @@ test: .venv/has-test
 	$(PYTEST)
 
 test-slow: .venv/has-test
-	$(PYTEST) -m slow
+	$(PYTEST) -m "(slow or system) and not install"
 
 simulate: .venv/has-test
 	FREEBUSY_SEEDS=$(SEEDS) $(PYTEST) tests/simulation
