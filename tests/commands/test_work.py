@@ -92,7 +92,7 @@ def test_the_version_needs_no_settings(command):
 def test_a_stranger_waits_until_the_owner_answers(office, freebusy, answer, offers):
     office.writes(SAM, [AGENT], "Could we meet next week?")
     (question,) = freebusy("waiting", "--json").json
-    assert set(question) == {"thread", "reason", "replies", "due"}
+    assert set(question) == {"thread", "question", "reason", "replies", "due"}
     assert SAM in question["reason"]
     assert question["thread"] in freebusy("waiting").out
     answered = freebusy(answer, question["thread"].upper())
