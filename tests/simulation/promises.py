@@ -211,7 +211,8 @@ def _check_words(text):
 
 def _check_rows_are_held(mail):
     """By its own thread. A hold keeps its title when guests come and go, so any of their names will do."""
-    names = [NAMES.get(guest.address, guest.address) for guest in mail.thread.guests]
+    addresses = [guest.address for guest in mail.thread.guests]
+    names = [*addresses, *(NAMES[address] for address in addresses if address in NAMES)]
     holds = [event for event in mail.shown if event.is_hold and event.thread == mail.thread.id]
     titled = [hold for hold in holds if any(name in hold.title for name in names)]
     held = {span_text(hold.span, zone) for hold in titled for zone in ZONES}
