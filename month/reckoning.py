@@ -1,6 +1,6 @@
 """Whether the rules allow a meeting to be booked with no word from the owner.
 
-It goes by the scenario and docs/behaviour.md, at the moment of the cc, and uses none of the product's search.
+It goes by the scenario and the default rules, at the moment of the cc, and uses none of the product's search.
 """
 
 from collections.abc import Sequence

@@ -19,7 +19,7 @@ def mails_to_guest(case: Case) -> int:
     """Up to the invitation, and with it. A helper's count too; in a group, the most that one got."""
     assert case.booked_at
     ours = [one.mail for one in case.mails if one.mail.sender == AGENT.address and one.at <= case.booked_at]
-    sides = [{one.address for one in (role.person, role.helper) if one} for role in case.meeting.roles]
+    sides = [{one.address for one in role.people} for role in case.meeting.roles]
     return max(sum(not side.isdisjoint(mail.to) for mail in ours) for side in sides)
 
 

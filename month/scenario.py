@@ -91,6 +91,10 @@ class Role:
     plot: Plot
     helper: Person | None = None
 
+    @property
+    def people(self) -> list[Person]:
+        return [self.person, self.helper] if self.helper else [self.person]
+
 
 @dataclass(frozen=True, slots=True)
 class Meeting:
@@ -108,7 +112,7 @@ class Meeting:
 
     @property
     def people(self) -> list[Person]:
-        return [person for role in self.roles for person in (role.person, role.helper) if person]
+        return [person for role in self.roles for person in role.people]
 
 
 def month_of(seed: int) -> list[Meeting]:

@@ -61,9 +61,7 @@ class _World:
             guests = [Guest(town, case, role) for role in case.meeting.roles]
             self._owners[case.meeting.number] = Owner(town, case, guests)
             for guest in guests:
-                self._guests |= {
-                    one.address: guest for one in (guest.me.role.person, guest.me.role.helper) if one
-                }
+                self._guests |= {one.address: guest for one in guest.me.role.people}
 
     def run(self, daemon: PacedRoster) -> None:
         town, morning = self.town, at(FIRST_DAY, 7.5, PACIFIC)

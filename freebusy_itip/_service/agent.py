@@ -115,7 +115,7 @@ class Agent:
             thread, now = self._desk.loop.new_thread(f"question {text.casefold()}"), self._place.now()
             if thread.owners_words is not None and now < (thread.owner_wrote or now) + _WORDS_LAST:
                 return Outcome(Status.ANSWERED, thread.id, (thread.owners_words,))
-            if asked := next((one for one in thread.questions if one.is_queued or one.is_open(now)), None):
+            if asked := next((one for one in thread.questions if one.waits(now)), None):
                 return _waiting(thread.id, _ASKED, asked)
             self._check_room()
             return self._take(thread, AgentAsks(text))
@@ -159,10 +159,7 @@ class Agent:
 
     def _check_room(self) -> None:
         now, asked = self._place.now(), (one for t in self._journal.waiting() for one in t.questions)
-        if (
-            sum(one.reason.is_agents and (one.is_queued or one.is_open(now)) for one in asked)
-            >= _MOST_WAITING
-        ):
+        if sum(one.reason.is_agents and one.waits(now) for one in asked) >= _MOST_WAITING:
             raise BadInput(
                 f"{_MOST_WAITING} of your questions wait for the owner. Ask no more until they answer."
             )
@@ -187,8 +184,11 @@ class Agent:
             thread, (), question_to_resume
         )
         asked = resumed or waiting_order(thread)
-        is_open = asked and (asked.is_queued or asked.is_open(self._place.now()))
-        return asked if asked and is_open and (resumed or asked.action == action) else None
+        return (
+            asked
+            if asked and asked.waits(self._place.now()) and (resumed or asked.action == action)
+            else None
+        )
 
     def _take(self, thread: Thread, given: Input) -> Outcome:
         lines = tuple(self._desk.order(thread, given))

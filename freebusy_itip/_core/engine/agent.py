@@ -47,7 +47,7 @@ def _may_go_alone(turn: Turn, order: Order) -> bool:
         return False
     if _overrules(order.meeting, turn.thread.wishes) or (isinstance(order, OfferTimes) and turn.thread.holds):
         return False
-    turn = Turn(turn.thread, turn.facts)
+    turn = turn.rehearsal()
     orders.take_up(turn, order.meeting)
     length = orders.length_of(turn, order.meeting)
     needed = Tier.BOOK if isinstance(order, BookTime) else Tier.OFFER
@@ -119,5 +119,5 @@ def on_question(turn: Turn, given: AgentAsks) -> None:
 
 
 def _drop_lapsed(turn: Turn) -> None:
-    lapsed = (one for one in turn.thread.questions if not (one.is_queued or one.is_open(turn.now)))
+    lapsed = (one for one in turn.thread.questions if not one.waits(turn.now))
     drop_questions(turn, [one for one in lapsed if one.reason.is_agents])

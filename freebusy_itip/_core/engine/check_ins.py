@@ -71,10 +71,8 @@ def on_result(turn: Turn, asked: CheckIn, result: Task | CallFailed) -> None:
 def on_woke(turn: Turn) -> None:
     for asked in turn.thread.check_ins:
         if exchanges.is_due(turn, asked.exchange):
-            task = asked.task_at(turn.now)
-            is_wanted = (not task or task.is_open) and asked.is_about(
-                turn.booked, asked.request.span, turn.now
-            )
+            is_open = _standing(turn, asked).is_open
+            is_wanted = is_open and asked.is_about(turn.booked, asked.request.span, turn.now)
             again = exchanges.call_again(turn, asked.exchange) if is_wanted else asked.exchange
             _keep(turn, replace(asked, exchange=replace(again, call_again=None)))
 
@@ -126,9 +124,14 @@ def _ask(turn: Turn, peer: Peer, booked: Span, request: CheckInRequest) -> None:
         _keep(turn, replace(asked, exchange=exchanges.call_again(turn, asked.exchange)))
 
 
+def _standing(turn: Turn, asked: CheckIn) -> Task:
+    """One that has no answer yet is waiting."""
+    return asked.task_at(turn.now) or Task("", TaskState.WAITING)
+
+
 def _calls_for_another(turn: Turn, asked: CheckIn, request: CheckInRequest) -> bool:
     """A rule's hold can be taken to a person alone, or it might become that rule's go."""
-    task = asked.task_at(turn.now) or Task("", TaskState.WAITING)
+    task = _standing(turn, asked)
     names_one = request.person != asked.request.person and task.state is TaskState.GO
     wants_a_person = names_one or request.needs_human != asked.request.needs_human
     return task.state is TaskState.EXPIRED or (wants_a_person and task.by is not Actor.PERSON)
@@ -137,7 +140,7 @@ def _calls_for_another(turn: Turn, asked: CheckIn, request: CheckInRequest) -> b
 def _why_no_go(turn: Turn, asked: CheckIn | None) -> str | None:
     if not asked:
         return "it was not asked"
-    task = asked.task_at(turn.now) or Task("", TaskState.WAITING)
+    task = _standing(turn, asked)
     if task.state is not TaskState.GO:
         return f"its answer is “{task.state}”"
     is_in_doubt = task.provisional and asked.exchange.failures
@@ -166,9 +169,7 @@ def _by_rule(turn: Turn, task: str, request: CheckInRequest, obstacle: Obstacle 
 
 def _is_free_to_the_owner(turn: Turn, span: Span) -> bool:
     """The move will have a person's yes, which needs no buffer."""
-    with_yes = Turn(turn.thread, turn.facts)
-    with_yes.approved = True
-    return is_free(with_yes, span)
+    return is_free(turn.rehearsal(approved=True), span)
 
 
 def _spoken_for(turn: Turn, name: str) -> Person | None:

@@ -50,8 +50,7 @@ _INTENTS = {Choice.APPROVE: Intent.APPROVE, Choice.DECLINE: Intent.DECLINE, Choi
 
 def rehearse(turn: Turn, order: Order) -> Turn:
     """What a yes would come to. It leaves `turn` as it is. Raises BadInput if it cannot be done."""
-    after = Turn(turn.thread, turn.facts)
-    after.approved = True
+    after = turn.rehearsal(approved=True)
     carry_out(after, order)
     if isinstance(order, Resume) and (question := question_to_resume(turn)):
         answer, _ = after.queue.popleft()
@@ -222,7 +221,7 @@ def _move(turn: Turn, order: MoveMeeting) -> None:
         raise WrongTool(f"Thread {turn.thread.id} has no meeting to move yet.", instead)
     if _is_under_way(turn, order):
         raise DoNotRetry("The other side has been asked already. Wait for the answer.")
-    asked = Turn(turn.thread, turn.facts)
+    asked = turn.rehearsal()
     (plans.handler_for(turn, moves) or owner.on_move)(turn, moves)
     if not order.start:
         _check_offered(turn)

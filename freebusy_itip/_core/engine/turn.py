@@ -54,6 +54,12 @@ class Turn:
         self.origin: Origin | None = None  # if a guest sent it
         self._minted = 0
 
+    def rehearsal(self, *, approved: bool = False) -> "Turn":
+        """A fresh turn on the thread as it stands. Nothing done in it reaches this one."""
+        turn = Turn(self.thread, self.facts)
+        turn.approved = approved
+        return turn
+
     @property
     def proven(self) -> bool:
         return self.origin is not None and self.origin.proven

@@ -218,3 +218,6 @@ class Question:
 
     def is_open(self, now: datetime) -> bool:
         return not self.is_queued and self.due > now
+
+    def waits(self, now: datetime) -> bool:
+        return self.is_queued or self.is_open(now)
